@@ -1,0 +1,75 @@
+/** Which other libraries each library may import. */
+const MAY_IMPORT = {
+  kernel: [],
+  net: [],
+  sandbox: [],
+  detectors: [],
+  'log-sqlite': ['kernel'],
+  'log-eventstore': ['kernel'],
+  verification: ['kernel'],
+  sources: ['kernel', 'verification', 'net', 'detectors'],
+  checks: ['kernel', 'verification', 'detectors'],
+  directory: ['kernel', 'verification'],
+  intake: ['kernel', 'verification', 'directory', 'sources', 'net'],
+  support: ['kernel', 'verification', 'directory', 'net'],
+  audit: ['kernel', 'verification'],
+};
+
+const SPEC = '\\.spec\\.tsx?$';
+const NEST = 'node_modules/@nestjs/';
+const STORES = 'node_modules/(@photostructure|@eventstore|undici)/';
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(MAY_IMPORT).map(([lib, allowed]) => ({
+      name: `${lib}-imports`,
+      severity: 'error',
+      from: { path: `^libs/${lib}/` },
+      to: { path: '^libs/', pathNot: `^libs/(${[lib, ...allowed].join('|')})/` },
+    })),
+    { name: 'libs-know-no-apps', severity: 'error', from: { path: '^libs/' }, to: { path: '^apps/' } },
+    {
+      name: 'libs-are-entered-by-alias',
+      severity: 'error',
+      from: { path: '^((?:apps|libs)/[^/]+)/' },
+      to: { path: '^(apps|libs)/', pathNot: '^$1/', dependencyTypesNot: ['aliased-subpath-import'] },
+    },
+    {
+      name: 'product-ships-no-sandbox',
+      severity: 'error',
+      from: { path: '^(libs/(?!sandbox)|apps/(cli|server))' },
+      to: { path: '^(libs/sandbox|tests)/' },
+    },
+    {
+      name: 'pure-core-loads-no-framework-or-store',
+      severity: 'error',
+      from: {
+        path: '^libs/(verification/src/core|audit/src/verifier|(kernel|checks|detectors)/src/index)\\.ts$',
+      },
+      to: { path: `${NEST}|${STORES}`, reachable: true },
+    },
+    {
+      name: 'checks-do-no-io',
+      severity: 'error',
+      from: { path: '^libs/(checks|detectors)/' },
+      to: { dependencyTypes: ['core'], pathNot: '^(node:)?(crypto|buffer)$' },
+    },
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+    { name: 'no-unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
+  ],
+  options: {
+    exclude: { path: SPEC },
+    doNotFollow: { path: 'node_modules' },
+    tsConfig: { fileName: 'tsconfig.json' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['source', 'import', 'node', 'default', 'types'],
+    },
+  },
+};
