@@ -1,0 +1,2 @@
+// Detector rules and popular names.
+export {};

@@ -1,0 +1,2 @@
+// Attestations, advisories and licences.
+export {};

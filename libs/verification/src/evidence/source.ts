@@ -1,0 +1,47 @@
+import type { Listing, Origin } from '../listing/listing.js';
+import type { Answer, Evidence, EvidenceKind, EvidenceReader } from './evidence.js';
+
+export interface Observation extends Evidence {
+  /** Where a person can see the same thing. */
+  url: string | null;
+  /** Set when the answer came from a look-up shared with an earlier run. */
+  observedAt?: string;
+}
+
+export interface GatherContext {
+  listing: Listing;
+  origin: Origin;
+  /** What the sources of the kinds in `needs` have found. */
+  evidence: EvidenceReader;
+  /** Ask every upstream again: no timed cache may answer for anything older than this time (epoch ms, real clock). */
+  freshSince: number;
+  /** False when someone is waiting: never wait out a rate limit, and give up on a failing upstream soon. */
+  patient: boolean;
+  /** False when the listing's owner has opted out of probing. */
+  mayProbe: boolean;
+}
+
+/** Gathers evidence: the only outbound I/O of a run. */
+export interface Source {
+  id: string;
+  provides: readonly EvidenceKind[];
+  /** It starts when every source of these kinds has finished. */
+  needs: readonly EvidenceKind[];
+  /**
+   * Answers for each subject that it handles, and says nothing of others. An upstream's failure is an
+   * `unavailable` answer; throwing is a fault in the source, and the run is tried again.
+   */
+  gather(context: GatherContext): Promise<Observation[]>;
+}
+
+/**
+ * Large reference data is hashed and stored once if the same `answer` object is given to every run.
+ */
+export function observe<Data>(
+  kind: EvidenceKind<Data>,
+  subject: string,
+  answer: Answer<Data>,
+  url: string | null,
+): Observation {
+  return { kind: kind.id, subject, answer, url };
+}
