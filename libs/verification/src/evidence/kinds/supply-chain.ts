@@ -1,2 +1,3 @@
-// Attestations, advisories and licences.
-export {};
+export * from './advisories.js';
+export * from './attestations.js';
+export * from './licenses.js';

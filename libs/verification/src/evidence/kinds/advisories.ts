@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { evidenceKind } from '../evidence.js';
+
+const releaseSchema = z.object({ name: z.string(), version: z.string() });
+
+const dependenciesSchema = z.object({
+  /** The first is the package itself. A release may appear more than once. */
+  nodes: z.array(
+    releaseSchema.extend({
+      /** Shipped inside another package, so it may differ from the public package of that name. */
+      bundled: z.boolean(),
+      /** Indexes into `nodes`. */
+      requires: z.array(z.int()),
+    }),
+  ),
+  /** False if the resolver reported any error: the graph may then lack dependencies. */
+  whole: z.boolean(),
+});
+
+const advisorySchema = z.object({
+  id: z.string(),
+  /** The release that it applies to. */
+  affects: releaseSchema,
+  aliases: z.array(z.string()),
+  summary: z.string().nullable(),
+  withdrawn: z.boolean(),
+  /** The advisory database's own rating. */
+  label: z.enum(['LOW', 'MODERATE', 'HIGH', 'CRITICAL']).nullable(),
+  /** Base scores are recorded, so that no later calculator changes a replay. Null if the vector is no good. */
+  cvss: z.array(z.object({ vector: z.string(), score: z.number().nullable() })),
+  /** The first later version with a fix. */
+  fixed: z.string().nullable(),
+  /** False if the record could not be had, and only the id is known. */
+  read: z.boolean(),
+});
+
+const advisoriesSchema = z.object({
+  /** Against this version and its resolved dependencies. */
+  advisories: z.array(advisorySchema),
+  /** Against the package's newest version, when that is another one. */
+  newest: z.array(advisorySchema),
+  /** Releases whose name or version OSV does not take. */
+  refused: z.array(releaseSchema),
+});
+
+export type Release = z.infer<typeof releaseSchema>;
+export type DependenciesData = z.infer<typeof dependenciesSchema>;
+export type Advisory = z.infer<typeof advisorySchema>;
+export type AdvisoriesData = z.infer<typeof advisoriesSchema>;
+
+/** `absent` if the version is not indexed. Subject: `packageKey`. */
+export const DEPENDENCIES = evidenceKind('dependencies', dependenciesSchema);
+
+/** Subject: `packageKey`. */
+export const ADVISORIES = evidenceKind('advisories', advisoriesSchema);
+
+export function releaseKey({ name, version }: Release): string {
+  return `${name}@${version}`;
+}
