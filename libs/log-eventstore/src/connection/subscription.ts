@@ -1,0 +1,34 @@
+import type { Readable } from 'node:stream';
+import type { EventStoreDBClient } from '@eventstore/db-client';
+import { type Connection, ignore } from './connection.js';
+
+export type Subscription = Readable & { unsubscribe(): Promise<void> };
+
+/** Opens a subscription and waits until the server confirms it. Closing the log destroys it. */
+export function openSubscription<S extends Subscription>(
+  connection: Connection,
+  open: (client: EventStoreDBClient) => S,
+): Promise<S> {
+  return connection.call(
+    (client, { over }) =>
+      new Promise<S>((resolve, reject) => {
+        const subscription = open(client);
+        const forget = connection.onClose(() => subscription.destroy());
+        let confirmed = false;
+        subscription.once('confirmation', () => {
+          confirmed = true;
+          resolve(subscription);
+        });
+        // The client only emits an error. Destroying keeps it for a reader who comes later.
+        subscription.on('error', (error) => {
+          subscription.destroy(error);
+          reject(error);
+        });
+        subscription.once('close', () => {
+          forget();
+          subscription.unsubscribe().catch(ignore);
+        });
+        void over.then(() => confirmed || subscription.destroy());
+      }),
+  );
+}

@@ -1,0 +1,1 @@
+export { type EventStoreOptions, openEventStoreLog } from './event-store-log.js';
