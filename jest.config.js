@@ -18,7 +18,7 @@ function project(displayName, testMatch, extra = {}) {
   return {
     displayName,
     testMatch: testMatch.map((pattern) => `<rootDir>/${pattern}`),
-    roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/tests'],
+    modulePathIgnorePatterns: ['<rootDir>/dist/'],
     extensionsToTreatAsEsm: ['.ts', '.tsx'],
     moduleNameMapper: { ...Object.fromEntries(aliases), '^(\\.{1,2}/.*)\\.js$': '$1' },
     setupFiles: ['<rootDir>/tests/support/offline.ts'],

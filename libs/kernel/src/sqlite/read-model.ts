@@ -1,0 +1,228 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, UnavailableError } from '../errors.js';
+import { keepRunning } from '../keep-running.js';
+import { type EventLog, type LogQuery, type Page, pagesOf, type Position } from '../log/event-log.js';
+import type { Logger } from '../logger.js';
+import { Database, isBusy, isCorrupt } from './database.js';
+import { applyPage, hasTables, type Projection, readCheckpoint, resetTables } from './projection.js';
+
+export interface ReadModelStatus {
+  name: string;
+  /** True while it follows the log at its head. */
+  ready: boolean;
+  /** How long since it was last known to be at the head; 0 when ready. */
+  lagSeconds: number;
+  error: string | null;
+}
+
+const LOCK_RETRY_MS = 25;
+
+/** A projection's tables in a local SQLite file, which several processes may share. */
+export class ReadModel {
+  private db: Database;
+  private readonly file: string;
+  private behindSince: number | null = Date.now();
+  private error: string | null = null;
+  /** Ends the subscription in hand, so that following starts again from the checkpoint. */
+  private interrupt = new AbortController();
+
+  constructor(
+    private readonly log: EventLog,
+    private readonly projection: Projection,
+    private readonly folder: string,
+    private readonly logger: Logger,
+  ) {
+    this.file = this.fileOf(projection.version);
+    try {
+      this.db = this.open();
+    } catch (error) {
+      if (!isCorrupt(error)) throw error;
+      this.db = this.replace(error);
+    }
+  }
+
+  /** Queries the tables as they stand, without touching the log. */
+  read<T>(query: (db: Database) => T): T {
+    try {
+      return query(this.db);
+    } catch (error) {
+      throw this.recoverFrom(error);
+    }
+  }
+
+  /** Applies everything up to the log's head, so that a writer sees its own write. */
+  async catchUp(): Promise<void> {
+    while (!(await this.feed((query) => pagesOf(this.log, query))));
+  }
+
+  /** Follows the log until `signal`, through any failure of the store. */
+  follow(signal: AbortSignal): Promise<void> {
+    const stop = (): void => this.interrupt.abort();
+    signal.addEventListener('abort', stop, { once: true });
+    const subscribe = async (): Promise<void> => {
+      this.interrupt = new AbortController();
+      const subscription = this.interrupt.signal;
+      try {
+        await this.feed((query) => this.log.subscribe(query, subscription));
+      } finally {
+        this.behindSince ??= Date.now();
+      }
+    };
+    return keepRunning(subscribe, { signal, pauseMs: 50, onError: (error) => this.noteFailure(error) });
+  }
+
+  /** Builds the tables afresh in one transaction. Until it commits, every reader sees the old ones. */
+  async rebuild(): Promise<void> {
+    this.checkIntegrity();
+    const db = this.open();
+    try {
+      await whenUnlocked(() => db.exec('BEGIN IMMEDIATE'));
+      resetTables(db, this.projection);
+      for await (const page of pagesOf(this.log, { after: null, categories: this.projection.categories })) {
+        applyPage(db, this.projection, null, page);
+      }
+      db.exec('COMMIT');
+    } finally {
+      db.close();
+    }
+    for (let version = 1; version < this.projection.version; version++) removeDatabase(this.fileOf(version));
+  }
+
+  status(): ReadModelStatus {
+    const lagSeconds = this.behindSince === null ? 0 : (Date.now() - this.behindSince) / 1000;
+    return { name: this.projection.name, ready: this.behindSince === null, lagSeconds, error: this.error };
+  }
+
+  close(): void {
+    this.db.close();
+  }
+
+  /** False if the tables were reset on the way, and feeding must start again. */
+  private async feed(read: (query: LogQuery) => AsyncIterable<Page>): Promise<boolean> {
+    try {
+      let after = await this.trustedPosition();
+      for await (const page of read({ after, categories: this.projection.categories })) {
+        if (page.position !== after) {
+          const from = after;
+          if (!(await this.write((db) => applyPage(db, this.projection, from, page)))) return false;
+          // Until a first event is applied there is no checkpoint to fall behind.
+          if (after !== null || page.events.length > 0) after = page.position;
+        }
+        this.behindSince = page.caughtUp ? null : (this.behindSince ?? Date.now());
+        this.error = null;
+        if (!page.caughtUp) await nextTurn();
+      }
+      return true;
+    } catch (error) {
+      if (!isCorrupt(error)) throw error;
+      this.recoverFrom(error);
+      return false;
+    }
+  }
+
+  /** The checkpoint, once the log confirms its last event. Tables built from another log are emptied, never added to. */
+  private async trustedPosition(): Promise<Position | null> {
+    const checkpoint = readCheckpoint(this.db);
+    if (!checkpoint) return null;
+    const [event] = await this.log.readStream(checkpoint.stream, { from: checkpoint.revision, limit: 1 });
+    if (event?.hash === checkpoint.hash && event.position === checkpoint.eventPosition)
+      return checkpoint.position;
+    this.logger.warn(
+      { readModel: this.projection.name },
+      'A read model was built from a different log; rebuilding it',
+    );
+    await this.write((db) => resetTables(db, this.projection));
+    return null;
+  }
+
+  private write<T>(work: (db: Database) => T): Promise<T> {
+    return whenUnlocked(() => this.db.transaction(() => work(this.db)));
+  }
+
+  private open(): Database {
+    const db = new Database(this.file);
+    try {
+      db.useWriteAheadLog();
+      // Losing the last transactions to a power cut is harmless: the checkpoint goes with them.
+      db.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST');
+      if (!hasTables(db)) {
+        db.transaction(() => {
+          if (!hasTables(db)) resetTables(db, this.projection);
+        });
+      }
+      // Waiting for a lock would block the event loop, and a rebuild elsewhere can hold it for minutes.
+      db.exec(`PRAGMA busy_timeout = ${LOCK_RETRY_MS}`);
+      return db;
+    } catch (error) {
+      db.close();
+      throw error;
+    }
+  }
+
+  private checkIntegrity(): void {
+    try {
+      const result = this.db.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check;
+      if (result === 'ok') return;
+      this.db.close();
+      this.db = this.replace(result);
+    } catch (error) {
+      if (!isCorrupt(error)) throw error;
+      this.recoverFrom(error);
+    }
+  }
+
+  /** Replaces a corrupt file with empty tables. Gives the error to report. */
+  private recoverFrom(error: unknown): unknown {
+    if (!isCorrupt(error)) return error;
+    this.db.close();
+    this.db = this.replace(error);
+    this.behindSince ??= Date.now();
+    this.interrupt.abort();
+    return new ReadModelResetError(this.projection.name);
+  }
+
+  private replace(cause: unknown): Database {
+    this.logger.warn(
+      { readModel: this.projection.name, cause: messageOf(cause) },
+      'A read model is corrupt; rebuilding it',
+    );
+    removeDatabase(this.file);
+    return this.open();
+  }
+
+  private noteFailure(error: unknown): void {
+    const cause = messageOf(error);
+    if (cause !== this.error)
+      this.logger.warn({ readModel: this.projection.name, cause }, 'A read model cannot follow the log');
+    this.error = cause;
+  }
+
+  private fileOf(version: number): string {
+    return join(this.folder, `${this.projection.name}.v${version}.sqlite`);
+  }
+}
+
+export class ReadModelResetError extends UnavailableError {
+  override readonly name = 'ReadModelResetError';
+
+  constructor(readModel: string) {
+    super(`The ${readModel} read model was corrupt and is being rebuilt from the log. Try again shortly`);
+  }
+}
+
+async function whenUnlocked<T>(work: () => T): Promise<T> {
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      if (!isBusy(error)) throw error;
+      await sleep(LOCK_RETRY_MS * 4);
+    }
+  }
+}
+
+function removeDatabase(file: string): void {
+  for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true });
+}
