@@ -1,0 +1,1 @@
+export { SqliteLog } from './sqlite-log.js';

@@ -1,0 +1,67 @@
+import { messageOf, UnavailableError } from '#kernel';
+import { Database, isCorrupt, sqliteCode } from '#kernel/sqlite';
+import { prepareSchema } from './schema.js';
+
+interface PendingWrite {
+  work(db: Database): unknown;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+/** The log's SQLite file. Writes made in one turn of the event loop share a transaction, and so one disk sync. */
+export class LogFile {
+  private readonly db: Database;
+  private pending: PendingWrite[] = [];
+
+  constructor(private readonly path: string) {
+    let db: Database | undefined;
+    try {
+      db = new Database(path);
+      prepareSchema(db, path);
+    } catch (error) {
+      db?.close();
+      throw error instanceof UnavailableError ? error : this.unavailable(error);
+    }
+    this.db = db;
+  }
+
+  read<T>(query: (db: Database) => T): Promise<T> {
+    try {
+      return Promise.resolve(query(this.db));
+    } catch (error) {
+      return Promise.reject(this.unavailable(error));
+    }
+  }
+
+  /** Resolves once the write is on disk. `work` reports a refusal by its result: throwing fails the whole group. */
+  write<T>(work: (db: Database) => T): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      if (this.pending.push({ work, resolve, reject }) === 1) setImmediate(() => this.commit());
+    });
+  }
+
+  close(): void {
+    this.commit();
+    this.db.close();
+  }
+
+  private commit(): void {
+    const group = this.pending;
+    this.pending = [];
+    if (group.length === 0) return;
+    try {
+      const results = this.db.transaction(() => group.map((write) => write.work(this.db)));
+      group.forEach((write, index) => write.resolve(results[index]));
+    } catch (error) {
+      for (const write of group) write.reject(this.unavailable(error));
+    }
+  }
+
+  private unavailable(cause: unknown): UnavailableError {
+    const damaged = isCorrupt(cause) || (sqliteCode(cause) === null && cause instanceof SyntaxError);
+    const message = damaged
+      ? `The log at ${this.path} is corrupt (${messageOf(cause)}). It was left as it is: move it aside and restore a backup`
+      : `The log at ${this.path} cannot be used: ${messageOf(cause)}`;
+    return new UnavailableError(message, { cause });
+  }
+}

@@ -1,0 +1,155 @@
+import {
+  assertAppendable,
+  type Bookmarks,
+  type Envelope,
+  EventLog,
+  type LogQuery,
+  NO_STREAM,
+  type Page,
+  type Position,
+  type RecordedEvent,
+  type Vault,
+  type WorkQueue,
+  WrongRevisionError,
+} from '#kernel';
+import type { Database } from '#kernel/sqlite';
+import { LogFile } from './log-file.js';
+import { SqliteQueue } from './sqlite-queue.js';
+import { SqliteVault } from './sqlite-vault.js';
+import { Wakeup } from './wakeup.js';
+
+interface EventRow {
+  position: number;
+  envelope: string;
+}
+
+const PAGE_SIZE = 500;
+/** A filtered read looks this far ahead, so that a rare category never blocks the process for long. */
+const SCAN_WINDOW = 20_000;
+/** How soon another process's events are noticed. Our own are noticed at once. */
+const POLL_MS = 100;
+
+/** The embedded log: one SQLite file that several processes on one machine may share. */
+export class SqliteLog extends EventLog {
+  readonly vault: Vault;
+  readonly queue: WorkQueue;
+  readonly bookmarks: Bookmarks;
+  private readonly file: LogFile;
+  private readonly appended = new Wakeup();
+
+  constructor(path: string) {
+    super();
+    const file = (this.file = new LogFile(path));
+    this.vault = new SqliteVault(file);
+    this.queue = new SqliteQueue(file);
+    this.bookmarks = {
+      get: (name) =>
+        file.read(
+          (db) =>
+            db.get<{ value: string }>('SELECT value FROM bookmarks WHERE name = ?', name)?.value ?? null,
+        ),
+      async set(name, value) {
+        await file.write((db) => db.run('INSERT OR REPLACE INTO bookmarks VALUES (?, ?)', name, value));
+      },
+    };
+  }
+
+  async append(stream: string, expectedRevision: number, events: readonly Envelope[]): Promise<void> {
+    const envelopes = events.map((event) => JSON.stringify(event));
+    const bytes = envelopes.reduce((sum, envelope) => sum + Buffer.byteLength(envelope), 0);
+    assertAppendable(stream, expectedRevision, events, bytes);
+    const accepted = await this.file.write((db) => {
+      if (lastRevision(db, stream) !== expectedRevision)
+        return isRepeat(db, stream, expectedRevision, events);
+      envelopes.forEach((envelope, index) => {
+        db.run(
+          'INSERT INTO events (stream, revision, envelope) VALUES (?, ?, ?)',
+          stream,
+          expectedRevision + 1 + index,
+          envelope,
+        );
+      });
+      return true;
+    });
+    if (!accepted) throw new WrongRevisionError(stream, expectedRevision);
+    this.appended.notify();
+  }
+
+  readStream(stream: string, { from = 0, limit = -1 } = {}): Promise<RecordedEvent[]> {
+    return this.file.read((db) => selectStream(db, stream, from, limit));
+  }
+
+  lastEvent(stream: string): Promise<RecordedEvent | null> {
+    return this.file.read((db) => selectStream(db, stream, lastRevision(db, stream), 1)[0] ?? null);
+  }
+
+  readAll({ after, categories, limit = PAGE_SIZE }: LogQuery & { limit?: number }): Promise<Page> {
+    return this.file.read((db) => {
+      const from = Number(after);
+      const head = db.get<{ head: number | null }>('SELECT max(position) AS head FROM events')?.head ?? 0;
+      if (head <= from) return { events: [], position: after, caughtUp: true };
+      const until = Math.min(head, from + SCAN_WINDOW);
+      const filter = categories
+        ? `AND (${[...categories.map(() => 'stream GLOB ?'), 'false'].join(' OR ')})`
+        : '';
+      const rows = db.all<EventRow>(
+        `SELECT position, envelope FROM events NOT INDEXED WHERE position > ? AND position <= ? ${filter} ORDER BY position LIMIT ?`,
+        from,
+        until,
+        ...(categories ?? []).map((category) => `${category}-*`),
+        limit,
+      );
+      const reached = rows[limit - 1]?.position ?? until;
+      return { events: rows.map(recorded), position: positionOf(reached), caughtUp: reached === head };
+    });
+  }
+
+  async *subscribe(query: LogQuery, signal: AbortSignal): AsyncGenerator<Page> {
+    let { after } = query;
+    for (let first = true; !signal.aborted; first = false) {
+      const seen = this.appended.count;
+      const page = await this.readAll({ ...query, after });
+      if (first || page.position !== after) yield page;
+      after = page.position;
+      if (page.caughtUp) await this.appended.wait(seen, POLL_MS, signal);
+    }
+  }
+
+  close(): Promise<void> {
+    this.file.close();
+    return Promise.resolve();
+  }
+}
+
+function lastRevision(db: Database, stream: string): number {
+  return (
+    db.get<{ last: number | null }>('SELECT max(revision) AS last FROM events WHERE stream = ?', stream)
+      ?.last ?? NO_STREAM
+  );
+}
+
+function isRepeat(
+  db: Database,
+  stream: string,
+  expectedRevision: number,
+  events: readonly Envelope[],
+): boolean {
+  const stored = selectStream(db, stream, expectedRevision + 1, events.length);
+  return events.length > 0 && events.every((event, index) => event.id === stored[index]?.id);
+}
+
+function selectStream(db: Database, stream: string, from: number, limit: number): RecordedEvent[] {
+  const sql =
+    'SELECT position, envelope FROM events WHERE stream = ? AND revision >= ? ORDER BY revision LIMIT ?';
+  return db.all<EventRow>(sql, stream, from, limit).map(recorded);
+}
+
+function recorded(row: EventRow): RecordedEvent {
+  const event = JSON.parse(row.envelope) as RecordedEvent;
+  event.position = positionOf(row.position);
+  return event;
+}
+
+function positionOf(row: number): Position {
+  return String(row).padStart(16, '0');
+}
