@@ -1,3 +1,4 @@
+import { InputError } from '#kernel';
 import type { EvidenceReader } from '../evidence/evidence.js';
 import type { Listing } from '../listing/listing.js';
 import type { Text } from '../text.js';
@@ -64,4 +65,10 @@ export interface Check {
   describe(parameters: Readonly<Record<string, number>>): Text;
   /** At least one assessment. The worst of those that are not skipped counts. */
   assess(input: CheckInput): Assessment[];
+}
+
+export function parameter(parameters: CheckInput['parameters'], name: string): number {
+  const value = parameters[name];
+  if (value === undefined) throw new InputError(`The policy gives this check no "${name}" parameter`);
+  return value;
 }

@@ -2,7 +2,7 @@ import type { Answer } from '../evidence/evidence.js';
 import { packageName, type PackageRef } from '../listing/listing.js';
 import { type RepositoryRef, repositoryKey } from '../listing/repository-ref.js';
 import { type Text, text } from '../text.js';
-import type { Assessment, SkipReason } from './check.js';
+import type { Assessment, FindingDraft, SkipReason } from './check.js';
 
 /** The listing as a whole, or its own text. */
 export const LISTING_SUBJECT = 'listing';
@@ -24,6 +24,10 @@ export function endpointSubject(url: string): string {
 
 export function passed(subject: string, summary: Text): Assessment {
   return { subject, summary, outcome: 'pass', seenWhole: true };
+}
+
+export function failed(subject: string, finding: FindingDraft): Assessment {
+  return { subject, summary: finding.message, outcome: 'fail', findings: [finding], seenWhole: true };
 }
 
 export function skipped(subject: string, skipReason: SkipReason, summary: Text): Assessment {
