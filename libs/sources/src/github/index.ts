@@ -1,0 +1,62 @@
+import type { Upstream } from '#net';
+import { type Answer, MAX_README_BYTES, type RepositoryData, type Source, text } from '#verification/core';
+import { encodePath, forgeSources } from '../forge.js';
+import { declareUpstream, type SourceHost } from '../host.js';
+import { Inquiry, type Urgency } from '../inquiry.js';
+import { NO_README, type Readme, readmeAnswer } from '../readme.js';
+import { readFile } from './read-file.js';
+import { GITHUB_HOST, readActivity, readRepository } from './read-repository.js';
+
+const MAX_FILE_BYTES = 64 * 1024;
+
+export function githubSources(host: SourceHost): Source[] {
+  return forgeSources({
+    id: 'github',
+    host: GITHUB_HOST,
+    upstream: githubUpstream(host),
+    repository: readRepository,
+    activity: readActivity,
+    readme: readReadme,
+    historyPage: ({ path }) => `https://${GITHUB_HOST}/${path}/commits`,
+    folderPage: ({ path }, folder) => `https://${GITHUB_HOST}/${path}/tree/HEAD/${encodePath(folder)}`,
+  });
+}
+
+/** A small text file on the default branch of the public repository `owner/name`. */
+export async function readGithubFile(
+  host: SourceHost,
+  repositoryPath: string,
+  file: string,
+  urgency: Urgency = {},
+): Promise<Answer<string>> {
+  const inquiry = new Inquiry(githubUpstream(host), urgency);
+  const repository = await readRepository(inquiry, repositoryPath);
+  if (repository.status !== 'found') return repository;
+  return readFile(
+    inquiry,
+    `/repos/${repository.data.path}/contents/${encodePath(file)}`,
+    MAX_FILE_BYTES,
+    text(`The repository has no file ${file}`, `El repositorio no tiene el archivo ${file}`),
+  );
+}
+
+function githubUpstream(host: SourceHost): Upstream {
+  return declareUpstream(host, {
+    name: 'GitHub',
+    setting: 'SELLO_GITHUB_URL',
+    defaultUrl: 'https://api.github.com',
+    token: host.env.GITHUB_TOKEN,
+    headers: { accept: 'application/vnd.github+json', 'x-github-api-version': '2022-11-28' },
+    pacing: { perMinute: 800, concurrency: 4 },
+  });
+}
+
+async function readReadme(
+  inquiry: Inquiry,
+  { path }: RepositoryData,
+  folder: string | null,
+): Promise<Answer<Readme>> {
+  const route = folder === null ? `/repos/${path}/readme` : `/repos/${path}/readme/${encodePath(folder)}`;
+  const file = await readFile(inquiry, route, MAX_README_BYTES, NO_README);
+  return file.status === 'found' ? readmeAnswer(file.data) : file;
+}

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { parseJson, type Result } from '#net';
+import { type Answer, found, type RepositoryData, text } from '#verification/core';
+import type { Activity } from '../forge.js';
+import { absent, type Inquiry, unusable } from '../inquiry.js';
+import { isoDate, lenient, lenientText } from '../lenient.js';
+import { jsonAnswer } from '../upstream-answer.js';
+
+export const GITHUB_HOST = 'github.com';
+
+/** No longer name can exist. */
+const PATH = /^[\w.~-]{1,100}\/[\w.~-]{1,100}$/;
+
+const NOT_PUBLIC = text(
+  'GitHub has no public repository at this address: it is missing or private',
+  'GitHub no tiene ningún repositorio público en esta dirección: no existe o es privado',
+);
+const BLOCKED = text('GitHub has blocked this repository', 'GitHub ha bloqueado este repositorio');
+
+const repositorySchema = z.object({
+  id: z.union([z.int(), z.string().min(1)]),
+  full_name: z.string().regex(PATH),
+  private: z.boolean().default(false),
+  archived: z.boolean().default(false),
+  homepage: lenientText,
+  license: z.object({ spdx_id: lenientText }).nullish(),
+});
+const blockSchema = z.object({ block: z.object({}) });
+
+const signatureSchema = lenient(z.object({ date: lenientText }));
+const commitsSchema = z.array(
+  z.object({ sha: z.string(), commit: z.object({ committer: signatureSchema, author: signatureSchema }) }),
+);
+const releasesSchema = z.array(
+  z.object({ tag_name: lenientText, draft: z.boolean().default(false), published_at: lenientText }),
+);
+
+export async function readRepository(inquiry: Inquiry, path: string): Promise<Answer<RepositoryData>> {
+  if (!PATH.test(path)) return absent(NOT_PUBLIC);
+  const result = await inquiry.get(`/repos/${path}`);
+  if (result.ok && result.status === 404) return absent(NOT_PUBLIC);
+  if (isBlocked(result)) return absent(BLOCKED);
+  const reply = jsonAnswer(inquiry.upstream, result, repositorySchema);
+  if (reply.status !== 'found') return reply;
+  // Our token may see what the public cannot, and the answer must not give that away.
+  if (reply.data.private) return absent(NOT_PUBLIC);
+  const { id, full_name: fullName, homepage, archived, license } = reply.data;
+  return found({
+    host: GITHUB_HOST,
+    id: String(id),
+    path: fullName,
+    homepage,
+    archived,
+    license: license ? (license.spdx_id ?? 'NOASSERTION') : null,
+  });
+}
+
+export async function readActivity(inquiry: Inquiry, { path }: RepositoryData): Promise<Answer<Activity>> {
+  const commit = await readHead(inquiry, path);
+  if (commit.status !== 'found') return commit;
+  const release = await readNewestRelease(inquiry, path);
+  return release.status === 'found' ? found({ commit: commit.data, release: release.data }) : release;
+}
+
+function isBlocked(result: Result): boolean {
+  if (!result.ok || result.status !== 403) return result.ok && result.status === 451;
+  const json = parseJson(result.body);
+  return json.ok && blockSchema.safeParse(json.value).success;
+}
+
+async function readHead(inquiry: Inquiry, path: string): Promise<Answer<Activity['commit']>> {
+  const result = await inquiry.get(`/repos/${path}/commits?per_page=1`);
+  const isEmptyRepository = result.ok && result.status === 409;
+  if (isEmptyRepository) return found(null);
+  const reply = inquiry.read(
+    result,
+    commitsSchema,
+    text('GitHub shows no history for this repository', 'GitHub no muestra el historial de este repositorio'),
+  );
+  if (reply.status !== 'found') return reply;
+  const [head] = reply.data;
+  if (!head) return found(null);
+  const date = isoDate(head.commit.committer?.date ?? head.commit.author?.date ?? null);
+  if (date !== null) return found({ sha: head.sha, date });
+  return unusable(text('The newest commit has no valid date', 'El último commit no tiene una fecha válida'));
+}
+
+async function readNewestRelease(inquiry: Inquiry, path: string): Promise<Answer<Activity['release']>> {
+  const reply = inquiry.read(
+    await inquiry.get(`/repos/${path}/releases?per_page=5`),
+    releasesSchema,
+    NOT_PUBLIC,
+  );
+  if (reply.status !== 'found') return reply.status === 'absent' ? found(null) : reply;
+  const releases = reply.data.flatMap(({ tag_name: tag, draft, published_at: publishedAt }) => {
+    const date = isoDate(publishedAt);
+    return draft || date === null ? [] : [{ tag: tag ?? '', date }];
+  });
+  return found(releases.sort((a, b) => Date.parse(b.date) - Date.parse(a.date))[0] ?? null);
+}

@@ -1,0 +1,100 @@
+import type { z } from 'zod';
+import { type CallOptions, parseJson, type Result, type Upstream } from '#net';
+import {
+  type Answer,
+  type EvidenceKind,
+  found,
+  type Observation,
+  observe,
+  type Text,
+  text,
+} from '#verification/core';
+import { unavailable, unreadable } from './upstream-answer.js';
+
+/** How long a caller waits and how fresh its answers must be. A `GatherContext` is one. */
+export type Urgency = Pick<CallOptions, 'patient' | 'freshSince'>;
+
+export type Unfound = Exclude<Answer<never>, { status: 'found' }>;
+
+/** How a service refuses an address that it cannot parse. */
+const BAD_ADDRESS = new Set([400, 414, 422]);
+
+/** The requests to one upstream that go into one observation, which is as old as the oldest reply. */
+export class Inquiry {
+  private observedAt?: string;
+
+  constructor(
+    readonly upstream: Upstream,
+    private readonly urgency: Urgency,
+  ) {}
+
+  async get(path: string, options: CallOptions = {}): Promise<Result> {
+    return this.dated(await this.upstream.get(path, this.callOptions(options)));
+  }
+
+  async post(path: string, json: unknown, options: CallOptions = {}): Promise<Result> {
+    return this.dated(await this.upstream.post(path, json, this.callOptions(options)));
+  }
+
+  observe<Data>(
+    kind: EvidenceKind<Data>,
+    subject: string,
+    answer: Answer<Data>,
+    url: string | null,
+  ): Observation {
+    const { observedAt } = this;
+    return { ...observe(kind, subject, answer, url), ...(observedAt && { observedAt }) };
+  }
+
+  /**
+   * Reads JSON whose address and content an author has a hand in. An address that the service refuses, or a
+   * reply past our limits, is then the author's doing and no outage.
+   */
+  read<Data>(result: Result, schema: z.ZodType<Data>, ifMissing: Text): Answer<Data> {
+    if (!result.ok || result.status !== 200) return this.unfound(result, ifMissing);
+    const json = parseJson(result.body);
+    if (!json.ok) return json.reason === 'too-deep' ? this.pastLimits() : unreadable(this.upstream);
+    const parsed = schema.safeParse(json.value);
+    return parsed.success ? found(parsed.data) : unreadable(this.upstream);
+  }
+
+  /** What any result but a 200 means, on the same terms as `read`. */
+  unfound(result: Result, ifMissing: Text): Unfound {
+    if (!result.ok) {
+      const isAuthors = result.kind === 'too-large' && result.head?.status === 200;
+      return isAuthors ? this.pastLimits() : unavailable(this.upstream, result);
+    }
+    if (result.status === 404) return absent(ifMissing);
+    if (!BAD_ADDRESS.has(result.status)) return unavailable(this.upstream, result);
+    const { name } = this.upstream;
+    return unusable(text(`${name} does not accept this name`, `${name} no acepta este nombre`));
+  }
+
+  private pastLimits(): Unfound {
+    const { name } = this.upstream;
+    return unusable(
+      text(
+        `What ${name} holds on this is too large or too deeply nested for us to read`,
+        `Lo que ${name} guarda sobre esto es demasiado grande o está demasiado anidado para leerlo`,
+      ),
+    );
+  }
+
+  private callOptions(options: CallOptions): CallOptions {
+    return { patient: this.urgency.patient, freshSince: this.urgency.freshSince, ...options };
+  }
+
+  private dated(result: Result): Result {
+    if (result.ok && (this.observedAt === undefined || result.observedAt < this.observedAt))
+      this.observedAt = result.observedAt;
+    return result;
+  }
+}
+
+export function absent(reason: Text): Unfound {
+  return { status: 'absent', reason };
+}
+
+export function unusable(reason: Text): Unfound {
+  return { status: 'unusable', reason };
+}

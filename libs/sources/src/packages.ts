@@ -1,0 +1,127 @@
+import { parseUrl, type Upstream } from '#net';
+import {
+  type Answer,
+  type EvidenceKind,
+  found,
+  type GatherContext,
+  type Listing,
+  type Observation,
+  observe,
+  PACKAGE,
+  PACKAGE_README,
+  type PackageData,
+  packageKey,
+  type PackageRef,
+  type Source,
+  text,
+} from '#verification/core';
+import { Inquiry, unusable } from './inquiry.js';
+import type { Readme } from './readme.js';
+
+export interface Published {
+  data: PackageData;
+  readme: Answer<Readme>;
+}
+
+/** Who stands behind a package's name. */
+export type Ownership = Pick<PackageData, 'owners' | 'repository'>;
+
+export interface PackageRegistry {
+  registryType: string;
+  upstream: Upstream;
+  /** Whether a host name is one of the public service's own. */
+  isPublicHost(hostname: string): boolean;
+  /** A null version is the newest. */
+  read(inquiry: Inquiry, name: string, version: string | null): Promise<Answer<Published>>;
+  /** The public page of a package, or of one version. */
+  pageOf(name: string, version?: string): string;
+}
+
+/** The source of PACKAGE and PACKAGE_README for one registry's packages. */
+export function packageSource(registry: PackageRegistry): Source {
+  return {
+    id: registry.registryType,
+    provides: [PACKAGE, PACKAGE_README],
+    needs: [],
+    async gather(context) {
+      const refs = packagesOf(context.listing, [registry.registryType]);
+      return (await Promise.all(refs.map((ref) => observePackage(registry, ref, context)))).flat();
+    },
+  };
+}
+
+/** Observes each package of these types that was found. For the others, the package's own status is repeated. */
+export function observeReleases(
+  kind: EvidenceKind,
+  registryTypes: readonly string[],
+  { listing, evidence }: GatherContext,
+  observeRelease: (release: PackageData, subject: string) => Promise<Observation>,
+): Promise<Observation[]> {
+  const observations = packagesOf(listing, registryTypes)
+    .map(packageKey)
+    .flatMap((subject) => {
+      const answer = evidence.get(PACKAGE, subject);
+      if (!answer) return [];
+      if (answer.status === 'found') return observeRelease(answer.data, subject);
+      return Promise.resolve(observe(kind, subject, answer, null));
+    });
+  return Promise.all(observations);
+}
+
+export function ownershipIn(published: Answer<Published>): Answer<Ownership> {
+  if (published.status !== 'found') return published;
+  const { owners, repository } = published.data.data;
+  return found({ owners, repository });
+}
+
+function packagesOf({ packages }: Listing, registryTypes: readonly string[]): PackageRef[] {
+  const refs = packages.filter(({ registryType }) => registryTypes.includes(registryType));
+  return [...new Map(refs.map((ref) => [packageKey(ref), ref])).values()];
+}
+
+async function observePackage(
+  registry: PackageRegistry,
+  ref: PackageRef,
+  context: GatherContext,
+): Promise<Observation[]> {
+  const subject = packageKey(ref);
+  if (!isOurs(ref.registryBaseUrl, registry)) {
+    const elsewhere = unusable(
+      text(
+        'The package is on another registry, which we do not consult',
+        'El paquete está en otro registro, que no consultamos',
+      ),
+    );
+    return [observe(PACKAGE, subject, elsewhere, null), observe(PACKAGE_README, subject, elsewhere, null)];
+  }
+  const inquiry = new Inquiry(registry.upstream, context);
+  const answer = await registry.read(inquiry, ref.identifier, pinnedVersion(ref));
+  if (answer.status !== 'found') {
+    const url = answer.status === 'unusable' ? null : registry.pageOf(ref.identifier);
+    return [
+      inquiry.observe(PACKAGE, subject, answer, url),
+      inquiry.observe(PACKAGE_README, subject, answer, url),
+    ];
+  }
+  const { data, readme } = answer.data;
+  const url = registry.pageOf(data.name, data.version);
+  return [
+    inquiry.observe(PACKAGE, subject, found(data), url),
+    inquiry.observe(PACKAGE_README, subject, readme, url),
+  ];
+}
+
+function pinnedVersion({ version }: PackageRef): string | null {
+  const written = version?.trim() ?? '';
+  return written === '' || written === 'latest' ? null : written;
+}
+
+/** The address is only compared, never requested. */
+function isOurs(registryBaseUrl: string | null, registry: PackageRegistry): boolean {
+  const written = registryBaseUrl?.trim() ?? '';
+  if (written === '') return true;
+  const url = parseUrl(written.includes('://') ? written : `https://${written}`);
+  if (!url) return false;
+  const base = url.origin + url.pathname.replace(/\/+$/, '');
+  return base === registry.upstream.baseUrl || (url.port === '' && registry.isPublicHost(url.hostname));
+}

@@ -1,0 +1,39 @@
+import {
+  ATTESTATIONS,
+  found,
+  type GatherContext,
+  observe,
+  packageKey,
+  type Source,
+  TRUST_ROOT,
+  TRUST_ROOT_SUBJECT,
+} from '#verification/core';
+import type { SourceHost } from '../host.js';
+import { PublicRoot } from './public-root.js';
+import { configuredTrustRoot } from './trust-root.js';
+
+const PUBLIC_ROOT_PAGE = 'https://github.com/sigstore/root-signing/blob/main/targets/trusted_root.json';
+
+export function sigstoreSources(host: SourceHost): Source[] {
+  const file = host.env.SELLO_SIGSTORE_ROOT?.trim();
+  const configured = file ? found(configuredTrustRoot(file)) : null;
+  const publicRoot = new PublicRoot(host);
+  return [
+    {
+      id: 'sigstore',
+      provides: [TRUST_ROOT],
+      needs: [ATTESTATIONS],
+      async gather(context) {
+        if (!hasAttestations(context)) return [];
+        if (configured) return [observe(TRUST_ROOT, TRUST_ROOT_SUBJECT, configured, null)];
+        return [
+          observe(TRUST_ROOT, TRUST_ROOT_SUBJECT, await publicRoot.current(Date.now()), PUBLIC_ROOT_PAGE),
+        ];
+      },
+    },
+  ];
+}
+
+function hasAttestations({ listing, evidence }: GatherContext): boolean {
+  return listing.packages.some((ref) => evidence.get(ATTESTATIONS, packageKey(ref))?.status === 'found');
+}
