@@ -75,7 +75,7 @@ export function unparkItems(db: Database): void {
 
 export function depthOf(db: Database): QueueDepth {
   const row = db.get<QueueDepth>(
-    "SELECT count(*) FILTER (state != 'parked') AS waiting, count(*) FILTER (state = 'parked') AS parked FROM work",
+    "SELECT count(*) FILTER (WHERE state != 'parked') AS waiting, count(*) FILTER (WHERE state = 'parked') AS parked FROM work",
   );
   return { waiting: row?.waiting ?? 0, parked: row?.parked ?? 0 };
 }
