@@ -26,7 +26,8 @@ const TRIM_EVERY_TURNS = 500;
 export class Worker {
   private readonly stopping = new AbortController();
   private readonly tasks = new Set<Promise<void>>();
-  private readonly inHand = new Set<string>();
+  /** The partitions in hand, each with the id of its turn. */
+  private readonly inHand = new Map<string, string | undefined>();
   private readonly limit: LimitFunction;
   private failure: Error | undefined;
   private turnsTaken = 0;
@@ -61,6 +62,8 @@ export class Worker {
 
   private async receive(delivery: Delivery): Promise<void> {
     const { partition, queued, done } = turnSchema.parse(delivery.event?.metadata);
+    // The very turn that is in hand has timed out. It must stay unanswered, in case this worker fails.
+    if (this.inHand.get(partition) === delivery.event?.id) return;
     // Whoever has a partition in hand announces its next turn, so a second turn adds nothing.
     if (done >= queued || this.inHand.has(partition)) this.acknowledge(delivery);
     else await this.takeTurn(partition, delivery);
@@ -69,7 +72,7 @@ export class Worker {
 
   private async takeTurn(partition: string, delivery: Delivery): Promise<void> {
     const backlog = this.queue.backlogOf(partition);
-    this.inHand.add(partition);
+    this.inHand.set(partition, delivery.event?.id);
     const done = await this.limit(() => this.workOn(backlog, delivery));
     // Let go before counting, or an item that comes in between would lose its turn.
     this.inHand.delete(partition);

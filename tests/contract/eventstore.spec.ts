@@ -1,0 +1,9 @@
+import { afterAll, beforeAll } from '@jest/globals';
+import { EventStoreDouble } from '../support/eventstore-double/index.js';
+import { eventStoreContract } from './eventstore.contract.js';
+
+const double = new EventStoreDouble();
+beforeAll(() => double.start());
+afterAll(() => double.stop());
+
+eventStoreContract('The EventStoreDB log, on the double', () => double.url);
