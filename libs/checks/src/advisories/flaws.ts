@@ -22,7 +22,11 @@ const LABELS = [
 
 export function flawsIn(advisories: Advisory[], criticalScore: number): Flaw[] {
   const standing = advisories.filter(({ withdrawn }) => !withdrawn);
-  return aliasGroups(standing).map((group) => rate(group, criticalScore));
+  // An unread record may hold a label that overrules a score, and our outage must accuse nobody.
+  const inDoubt = new Set(standing.filter(({ read }) => !read).map(({ affects }) => affects.name));
+  return aliasGroups(standing).map((group) =>
+    rate(group, group.some(({ affects }) => inDoubt.has(affects.name)) ? null : criticalScore),
+  );
 }
 
 export function isCritical({ rating }: Flaw): boolean {
@@ -45,13 +49,14 @@ function keysOf({ id, aliases, affects }: Advisory): string[] {
 }
 
 /** Malware first; then the database's own label; only without one, the CVSS score. */
-function rate(group: Advisory[], criticalScore: number): Flaw {
+function rate(group: Advisory[], criticalScore: number | null): Flaw {
   const malware = group.filter(({ id, aliases }) => [id, ...aliases].some(isMalwareId));
   if (malware.length > 0) return flaw('malware', malware, group);
   for (const [label, rating] of LABELS) {
     const labelled = group.filter((advisory) => advisory.label === label);
     if (labelled.length > 0) return flaw(rating, labelled, group);
   }
+  if (criticalScore === null) return flaw('unrated', group, group);
   const critical = group.filter((advisory) => (highestScore([advisory]) ?? 0) >= criticalScore);
   if (critical.length > 0) return flaw('critical', critical, group);
   return flaw(highestScore(group) === null ? 'unrated' : 'not-critical', group, group);
