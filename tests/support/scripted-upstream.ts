@@ -12,16 +12,12 @@ const logger = { info() {}, warn() {}, error() {} };
 const closers = [];
 afterEach(() => Promise.all(closers.splice(0).map((close) => close())));
 
-class Reply {
-  constructor(status, body, headers) {
-    Object.assign(this, { status, body, headers });
-  }
-}
+const REPLY = Symbol('reply');
 
 /** Text and bytes are sent as they are, anything else as JSON. */
 export function reply(status, body = '', headers = {}) {
-  if (typeof body === 'string' || Buffer.isBuffer(body)) return new Reply(status, body, headers);
-  return new Reply(status, JSON.stringify(body), { 'content-type': 'application/json', ...headers });
+  if (typeof body === 'string' || Buffer.isBuffer(body)) return { [REPLY]: true, status, body, headers };
+  return reply(status, JSON.stringify(body), { 'content-type': 'application/json', ...headers });
 }
 
 /** The ways in which an upstream fails us, for `it.each`. */
@@ -50,7 +46,7 @@ export async function scriptedUpstream(routes, env = {}) {
     requests.push(request);
     const route = routes[request.url] ?? routes['*'] ?? reply(404);
     const scripted = typeof route === 'function' ? route(request) : route;
-    const answer = scripted instanceof Reply ? scripted : reply(200, scripted);
+    const answer = scripted[REPLY] ? scripted : reply(200, scripted);
     outgoing.writeHead(answer.status, answer.headers).end(answer.body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

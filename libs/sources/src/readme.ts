@@ -7,7 +7,7 @@ export interface Readme {
 
 export const NO_README = text('There is no README', 'No hay README');
 
-export const README_TOO_LARGE = text(
+const README_TOO_LARGE = text(
   'The README is too large for us to scan',
   'El README es demasiado grande para analizarlo',
 );

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Answer, type Attestation, dataOf, found, type PackageData, text } from '#verification/core';
+import { type Answer, type Attestation, found, type PackageData, text } from '#verification/core';
 import {
   type Attestations,
   attestationsAnswer,
@@ -27,12 +27,14 @@ export async function readAttestations(
         `Esta versión tiene más de ${MAX_FILES} archivos, demasiados para verificarlos`,
       ),
     );
-  const files = await Promise.all(release.artifacts.map(({ name }) => readFile(inquiry, release, name)));
-  // A file that went unread may be the one with a false attestation.
-  const unread =
-    files.find(({ status }) => status === 'unavailable') ?? files.find(({ status }) => status === 'unusable');
-  if (unread && unread.status !== 'found') return unread;
-  return attestationsAnswer(files.flatMap((file) => dataOf(file) ?? []));
+  const attestations: Attestation[] = [];
+  for (const { name } of release.artifacts) {
+    const file = await readFile(inquiry, release, name);
+    if (file.status === 'found') attestations.push(...file.data);
+    // A file that went unread may be the one with a false attestation.
+    else if (file.status !== 'absent') return file;
+  }
+  return attestationsAnswer(attestations);
 }
 
 async function readFile(
