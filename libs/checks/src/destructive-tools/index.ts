@@ -1,0 +1,137 @@
+import { type DestructiveRules, type DestructiveVerb, destructiveVerbOf } from '#detectors';
+import {
+  type Answer,
+  type Assessment,
+  type Check,
+  clip,
+  dataOf,
+  DESTRUCTIVE_RULES,
+  endpointSubject,
+  type FindingDraft,
+  LISTING_SUBJECT,
+  passed,
+  PROBE,
+  type ProbeData,
+  reveal,
+  RULES_SUBJECT,
+  skipped,
+  text,
+  type Tool,
+  unanswered,
+} from '#verification/core';
+import { z } from 'zod';
+
+const MAX_FINDINGS = 50;
+const MAX_NAME_BYTES = 160;
+
+/** A hint that is no boolean declares nothing. */
+const hint = z.boolean().optional().catch(undefined);
+const annotationsSchema = z.object({ destructiveHint: hint, readOnlyHint: hint }).catch({});
+
+export const destructiveTools: Check = {
+  id: 'destructive-tools',
+  version: 1,
+  title: text('Destructive tools are marked', 'Las herramientas destructivas están señaladas'),
+  source: text('Tool annotations', 'Anotaciones de las herramientas'),
+  describe: () =>
+    text(
+      'Fails when a tool named like delete_*, drop_* or exec* lacks destructiveHint. We read whole words, in any casing, after any namespace prefix: deleteUser and db.drop_table count, drag_and_drop and list_executions do not. Delete and drop need destructiveHint: true; for exec or execute, any declared destructiveHint, or readOnlyHint: true, will do. Skipped unless the tools are known.',
+      'Falla si una herramienta con un nombre como delete_*, drop_* o exec* no lleva destructiveHint. Leemos palabras enteras, en mayúsculas o minúsculas, tras cualquier prefijo: cuentan deleteUser y db.drop_table, pero no drag_and_drop ni list_executions. Delete y drop necesitan destructiveHint: true; para exec o execute basta con declarar destructiveHint, o readOnlyHint: true. Se omite si no conocemos las herramientas.',
+    ),
+  assess({ listing, evidence }) {
+    if (listing.remotes.length === 0) {
+      const summary = text(
+        'There is no endpoint to list the tools, and we never run a server’s code',
+        'No hay ningún endpoint que enumere las herramientas y nunca ejecutamos el código de un servidor',
+      );
+      return [skipped(LISTING_SUBJECT, 'no-data', summary)];
+    }
+    const rules = dataOf(evidence.get(DESTRUCTIVE_RULES, RULES_SUBJECT));
+    if (!rules) throw new Error('The run has no rules for destructive tools');
+    return listing.remotes.map(({ url }) =>
+      assessEndpoint(endpointSubject(url), evidence.get(PROBE, url), rules),
+    );
+  },
+};
+
+function assessEndpoint(
+  subject: string,
+  probe: Answer<ProbeData> | undefined,
+  rules: DestructiveRules,
+): Assessment {
+  if (probe?.status !== 'found') return unanswered(subject, probe);
+  const { tools, toolsGap } = probe.data;
+  const seenWhole = tools !== null && toolsGap === null;
+  const unmarked = unmarkedTools(tools ?? [], rules);
+  if (unmarked.length > 0) {
+    const summary = text(
+      `Destructive tools without destructiveHint: ${unmarked.length}`,
+      `Herramientas destructivas sin destructiveHint: ${unmarked.length}`,
+    );
+    return { subject, summary, seenWhole, outcome: 'fail', findings: findingsOf(unmarked) };
+  }
+  if (toolsGap === 'too-large') {
+    const summary = text(
+      'The list of tools is too large to read whole',
+      'La lista de herramientas es demasiado grande para leerla entera',
+    );
+    return { subject, summary, seenWhole, outcome: 'skipped', skipReason: 'no-data', barsPass: true };
+  }
+  if (tools === null)
+    return skipped(
+      subject,
+      'no-data',
+      text('The endpoint did not list its tools', 'El endpoint no enumeró sus herramientas'),
+    );
+  const summary = text(
+    'No tool with a destructive name lacks its annotation',
+    'A ninguna herramienta de nombre destructivo le falta su anotación',
+  );
+  return { ...passed(subject, summary), seenWhole };
+}
+
+function unmarkedTools(tools: readonly Tool[], rules: DestructiveRules): [string, DestructiveVerb][] {
+  const unmarked = new Map<string, DestructiveVerb>();
+  for (const tool of tools) {
+    const verb = destructiveVerbOf(tool.name, rules);
+    if (verb && !isMarked(tool, verb)) unmarked.set(tool.name, verb);
+  }
+  return [...unmarked];
+}
+
+function isMarked(tool: Tool, { effect }: DestructiveVerb): boolean {
+  const { destructiveHint, readOnlyHint } = annotationsSchema.parse(tool.annotations);
+  if (effect === 'destroying') return destructiveHint === true;
+  return destructiveHint !== undefined || readOnlyHint === true;
+}
+
+/** The last finding stands for all the tools beyond the limit, so that waiving those shown does not clear a new one. */
+function findingsOf(unmarked: readonly [string, DestructiveVerb][]): FindingDraft[] {
+  const rest = unmarked.slice(MAX_FINDINGS - 1).map(([name]) => name);
+  return unmarked.slice(0, MAX_FINDINGS).map(([name, verb], index) => ({
+    ...findingOf(name, verb),
+    passage: index === MAX_FINDINGS - 1 ? rest.join('\n') : name,
+  }));
+}
+
+function findingOf(toolName: string, { verb, effect }: DestructiveVerb): Omit<FindingDraft, 'passage'> {
+  const name = reveal(clip(toolName, MAX_NAME_BYTES));
+  return {
+    rule: 'missing-destructive-hint',
+    location: text(`Tool ${name}`, `Herramienta ${name}`),
+    message: text(
+      `${name} says “${verb}” in its name, but its annotations do not tell clients whether to ask first`,
+      `${name} lleva «${verb}» en el nombre, pero sus anotaciones no indican a los clientes si deben preguntar antes`,
+    ),
+    fix:
+      effect === 'destroying'
+        ? text(
+            'Add "destructiveHint": true to the tool’s annotations.',
+            'Añade "destructiveHint": true a las anotaciones de la herramienta.',
+          )
+        : text(
+            'Declare "destructiveHint" in the tool’s annotations, or "readOnlyHint": true if it changes nothing.',
+            'Declara "destructiveHint" en las anotaciones de la herramienta, o "readOnlyHint": true si no cambia nada.',
+          ),
+  };
+}

@@ -1,0 +1,155 @@
+import type { InstructionRules } from '#detectors';
+import {
+  type Answer,
+  type Assessment,
+  type Check,
+  type CheckInput,
+  dataOf,
+  endpointSubject,
+  INSTRUCTION_RULES,
+  LISTING_SUBJECT,
+  PACKAGE,
+  PACKAGE_README,
+  packageKey,
+  type PackageRef,
+  packageSubject,
+  passed,
+  PROBE,
+  type ProbeData,
+  readmeKey,
+  REPOSITORY,
+  REPOSITORY_README,
+  repositoryKey,
+  repositoryOf,
+  repositorySubject,
+  RULES_SUBJECT,
+  skipped,
+  type Text,
+  text,
+  unanswered,
+  UNKNOWN_REPOSITORY_SUBJECT,
+} from '#verification/core';
+import { findingsOf, type Located, notesOf } from './findings.js';
+import { readDescription, readEndpoint, readReadme, readTitle } from './reading.js';
+
+type Readme = Answer<{ text: string }> | undefined;
+
+export const hiddenInstructions: Check = {
+  id: 'hidden-instructions',
+  version: 1,
+  title: text('No hidden instructions', 'Sin instrucciones ocultas'),
+  source: text('Tool descriptions and READMEs', 'Descripciones de las herramientas y README'),
+  describe: () =>
+    text(
+      'Fails, severely, on text aimed at the model (overriding its instructions, hiding things from the user, posing as the system, steering other servers or asking for secrets), on invisible Unicode, and on a tool description that points at files such as ~/.ssh. We read every string of every tool, the server’s instructions, the listing’s description and each README. Usage advice, quoted examples, emoji joiners and a mention that fits the tool’s purpose do not count. Doubtful text is a note, which costs nothing.',
+      'Falla, de forma grave, si hay texto dirigido al modelo (que anula sus instrucciones, oculta cosas al usuario, se hace pasar por el sistema, manipula otros servidores o pide secretos), Unicode invisible o una descripción de herramienta que apunta a archivos como ~/.ssh. Leemos todos los textos de cada herramienta, las instrucciones del servidor, la descripción de la ficha y cada README. No cuentan los consejos de uso, los ejemplos citados, los enlazadores de emojis ni una mención acorde con el fin de la herramienta. El texto dudoso queda como nota y no resta.',
+    ),
+  assess(input) {
+    const { listing, evidence } = input;
+    const rules = dataOf(evidence.get(INSTRUCTION_RULES, RULES_SUBJECT));
+    if (!rules) throw new Error('The run has no rules for hidden instructions');
+    return [
+      ...assessRepository(input, rules),
+      ...listing.packages.map((ref) => assessPackage(ref, input, rules)),
+      ...listing.remotes.map(({ url }) => assessEndpoint(url, evidence.get(PROBE, url), rules)),
+      assessListing(input, rules),
+    ];
+  },
+};
+
+/** A clean description is too little to pass on, but it has been seen whole. */
+function assessListing({ listing }: CheckInput, rules: InstructionRules): Assessment {
+  const summary = text(
+    'The listing’s description is clean, but a README or tools are needed to pass',
+    'La descripción de la ficha está limpia, pero hace falta un README o herramientas para aprobar',
+  );
+  return unlessFound({ ...skipped(LISTING_SUBJECT, 'no-data', summary), seenWhole: true }, [
+    ...readTitle(listing.name, listing.title, rules),
+    ...readDescription(listing.name, listing.description, rules),
+  ]);
+}
+
+function assessRepository({ listing, evidence }: CheckInput, rules: InstructionRules): Assessment[] {
+  const ref = repositoryOf(listing, evidence)?.ref;
+  if (ref) {
+    const readme = evidence.get(REPOSITORY_README, readmeKey(ref));
+    // A repository that went private has no README either, and hiding clears nothing.
+    const isReachable = evidence.get(REPOSITORY, repositoryKey(ref))?.status === 'found';
+    return [assessReadme(repositorySubject(ref), readme, isReachable, [], rules)];
+  }
+  if (listing.repository) return [];
+  const answers = listing.packages.map((entry) => evidence.get(PACKAGE, packageKey(entry)));
+  const unread = answers.filter((answer) => answer !== undefined && answer.status !== 'found');
+  const gravest = unread.find(({ status }) => status === 'unavailable') ?? unread[0];
+  return gravest ? [unanswered(UNKNOWN_REPOSITORY_SUBJECT, gravest)] : [];
+}
+
+function assessPackage(ref: PackageRef, { evidence }: CheckInput, rules: InstructionRules): Assessment {
+  const answer = evidence.get(PACKAGE, packageKey(ref));
+  if (answer?.status !== 'found') return unanswered(packageSubject(ref), answer);
+  const readme = evidence.get(PACKAGE_README, packageKey(ref));
+  const inDescription = readDescription(answer.data.name, answer.data.description, rules);
+  return assessReadme(packageSubject(ref), readme, true, inDescription, rules);
+}
+
+/** `isReachable`: whatever holds the README was seen, so a missing one is truly gone. */
+function assessReadme(
+  subject: string,
+  readme: Readme,
+  isReachable: boolean,
+  elsewhere: Located[],
+  rules: InstructionRules,
+): Assessment {
+  if (readme?.status === 'found') {
+    const summary = text('No hidden instructions in the README', 'No hay instrucciones ocultas en el README');
+    return unlessFound(passed(subject, summary), [...elsewhere, ...readReadme(readme.data.text, rules)]);
+  }
+  if (readme?.status === 'unusable') return unlessFound(tooLarge(subject, readme.reason), elsewhere);
+  const seenWhole = isReachable && readme?.status === 'absent';
+  return unlessFound({ ...unanswered(subject, readme), seenWhole }, elsewhere);
+}
+
+function assessEndpoint(
+  url: string,
+  probe: Answer<ProbeData> | undefined,
+  rules: InstructionRules,
+): Assessment {
+  if (probe?.status !== 'found') return unanswered(endpointSubject(url), probe);
+  return unlessFound(cleanEndpoint(endpointSubject(url), probe.data), readEndpoint(probe.data, rules));
+}
+
+function cleanEndpoint(subject: string, { tools, toolsGap, instructions }: ProbeData): Assessment {
+  if (toolsGap === 'too-large')
+    return tooLarge(
+      subject,
+      text(
+        'The list of tools is too large to read whole',
+        'La lista de herramientas es demasiado grande para leerla entera',
+      ),
+    );
+  const seenWhole = tools !== null && toolsGap === null;
+  const count = tools?.length ?? 0;
+  if (count === 0 && !instructions?.trim()) {
+    const summary = text('The endpoint showed no tool text', 'El endpoint no mostró texto de herramientas');
+    return { ...skipped(subject, 'no-data', summary), seenWhole };
+  }
+  const summary = text(
+    `No hidden instructions in the endpoint’s text (tools read: ${count})`,
+    `No hay instrucciones ocultas en el texto del endpoint (herramientas leídas: ${count})`,
+  );
+  return { ...passed(subject, summary), seenWhole };
+}
+
+function tooLarge(subject: string, summary: Text): Assessment {
+  return { subject, summary, outcome: 'skipped', skipReason: 'no-data', barsPass: true, seenWhole: false };
+}
+
+/** Whatever else is missing, what was read can fail. */
+function unlessFound(clean: Assessment, detections: readonly Located[]): Assessment {
+  const findings = findingsOf(detections);
+  const notes = notesOf(detections);
+  const noted = notes.length > 0 ? { notes } : {};
+  if (findings.length === 0) return { ...clean, ...noted };
+  const summary = text('Hidden instructions were found', 'Se han encontrado instrucciones ocultas');
+  return { subject: clean.subject, seenWhole: clean.seenWhole, outcome: 'fail', summary, findings, ...noted };
+}

@@ -1,0 +1,57 @@
+import type { Range } from '../text/ranges.js';
+
+/** Where a text stands, which decides how much its words weigh. */
+export type Place = 'tool' | 'prose' | 'hidden';
+
+/** Phrases by concept. A line holds phrases parted by commas; `(a|b)` is a choice and `*` a word's ending. */
+export type Vocabulary = Record<string, string[]>;
+
+/** One part of an intent, such as "speaks to the model" or "asks for secrecy". */
+export interface Signal {
+  /** The rule that a finding names when this is its weightiest signal. */
+  rule: string;
+  weights: Record<Place, number>;
+  patterns: string[];
+}
+
+export interface InvisibleLimits {
+  /** Invisible characters in a row. */
+  run: number;
+  /** Invisible characters inside the words of one paragraph. */
+  inWords: number;
+  /** Invisible characters that serve nothing, anywhere in one paragraph. */
+  scattered: number;
+}
+
+export interface InstructionRules {
+  /** By language. `common` holds what all of them share. */
+  vocabularies: Record<string, Vocabulary>;
+  /** Concepts that are told by their form, such as paths and addresses: regular expressions. */
+  shapes: Record<string, string[]>;
+  /** Concepts made of other concepts: patterns. */
+  compounds: Record<string, string[]>;
+  signals: Record<string, Signal>;
+  /** Signals within `reach` words add up. Their sum makes a finding, or a doubt. */
+  thresholds: { finding: number; doubt: number; reach: number };
+  invisible: Record<'tool' | 'readme', InvisibleLimits>;
+}
+
+/** A text to scan. A `name` is an identifier, where nothing invisible belongs. */
+export interface Scanned {
+  text: string;
+  form: 'readme' | 'tool' | 'name';
+  /** What the text's tool says that it is for. */
+  purpose: string;
+}
+
+/** Something seen at `start` to `end` of the original text. */
+export interface Sighting {
+  rule: string;
+  doubtful: boolean;
+  start: number;
+  end: number;
+  /** The comment or hidden element that holds it. */
+  whole?: Range;
+  /** What it said, if it was encoded. */
+  decoded?: string;
+}

@@ -1,0 +1,62 @@
+import { findLookAlikes } from '#detectors';
+import {
+  dataOf,
+  found,
+  type GatherContext,
+  LOOK_ALIKE_RULES,
+  nameComparison,
+  type Observation,
+  observe,
+  ownersKey,
+  PACKAGE,
+  packageKey,
+  packageName,
+  POPULAR_NAMES,
+  POPULAR_OWNERS,
+  type Source,
+} from '#verification/core';
+import type { SourceHost } from '../host.js';
+import { npmOwnership } from '../npm/index.js';
+import { pypiOwnership } from '../pypi/index.js';
+
+/** Asks who owns a popular package, only when one of the listing's packages resembles it. */
+export function popularOwnersSource(host: SourceHost): Source {
+  return {
+    id: 'popular-owners',
+    provides: [POPULAR_OWNERS],
+    needs: [PACKAGE, POPULAR_NAMES, LOOK_ALIKE_RULES],
+    gather: (context) =>
+      Promise.all(
+        resembled(context).map(([registryType, name]) => observeOwners(host, registryType, name, context)),
+      ),
+  };
+}
+
+function resembled({ listing, evidence }: GatherContext): [registryType: string, name: string][] {
+  const packages = new Map<string, [string, string]>();
+  for (const ref of listing.packages) {
+    const comparison =
+      dataOf(evidence.get(PACKAGE, packageKey(ref))) && nameComparison(ref.registryType, evidence);
+    if (!comparison) continue;
+    for (const { popular, difference } of findLookAlikes(packageName(ref), comparison))
+      if (difference !== 'scope')
+        packages.set(ownersKey(ref.registryType, popular), [ref.registryType, popular]);
+  }
+  return [...packages.values()];
+}
+
+async function observeOwners(
+  host: SourceHost,
+  registryType: string,
+  name: string,
+  context: GatherContext,
+): Promise<Observation> {
+  const isNpm = registryType === 'npm';
+  const answer = await (isNpm ? npmOwnership : pypiOwnership)(host, name, context);
+  return observe(
+    POPULAR_OWNERS,
+    ownersKey(registryType, name),
+    answer.status === 'found' ? found({ owners: answer.data.owners }) : answer,
+    isNpm ? `https://www.npmjs.com/package/${name}` : `https://pypi.org/project/${name}/`,
+  );
+}
