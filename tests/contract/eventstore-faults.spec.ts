@@ -174,7 +174,8 @@ describe('In a cluster', () => {
     const follower = await startNode();
     follower.leader = double;
     await write('a-1', [1], open(follower.url));
-    expect(await dataIn('a-1')).toEqual([1]);
+    expect(await dataIn('a-1', open(follower.url))).toEqual([1]);
+    expect((await open(follower.url).readAll({ after: null })).events).toHaveLength(1);
   });
 
   it.each([

@@ -59,7 +59,8 @@ export async function firstPage(connection: Connection, scan: Scan): Promise<Raw
 
 function subscribe(connection: Connection, { prefixes, after }: Scan): Promise<Subscription> {
   const fromPosition = after === null ? START : decodePosition(after);
-  return openSubscription(connection, (client) => {
+  // A follower confirms the subscription before it refuses it, so wait for the first message.
+  return openSubscription(connection, 'readable', (client) => {
     const filter = streamNameFilter({
       prefixes,
       maxSearchWindow: SEARCH_WINDOW,

@@ -3,7 +3,7 @@ import { promisify } from 'node:util';
 import { Server, ServerCredentials, status } from '@grpc/grpc-js';
 import * as persistent from './persistent-service.js';
 import { Store } from './store.js';
-import { append, readStream, subscribeToAll } from './streams-service.js';
+import { append, confirmation, readStream, subscribeToAll } from './streams-service.js';
 import { generated, serverError } from './wire.js';
 
 const { ClusterInfo, EndPoint, MemberInfo } = generated('gossip_pb');
@@ -90,7 +90,7 @@ export class EventStoreDouble {
       const refusal = this.refusal();
       if (!refusal) handler(call, reply);
       else if (reply) reply(refusal);
-      else call.emit('error', refusal);
+      else refuseStream(call, refusal);
     };
   }
 
@@ -124,4 +124,10 @@ export class EventStoreDouble {
       .setHttpEndPoint(new EndPoint().setAddress('127.0.0.1').setPort(this.leader.port));
     return new ClusterInfo().setMembersList([leader]);
   }
+}
+
+/** A real follower confirms a catch-up subscription, and only then says that it is not the leader. */
+function refuseStream(call, refusal): void {
+  if (refusal.details === 'not-leader' && call.request?.getOptions().hasAll()) call.write(confirmation());
+  call.emit('error', refusal);
 }

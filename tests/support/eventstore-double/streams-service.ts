@@ -67,11 +67,15 @@ export function subscribeToAll(store: Store, call): void {
       call.write(new ReadResp().setCheckpoint(checkpoint));
     }
   }
-  call.write(new ReadResp().setConfirmation(new ReadResp.SubscriptionConfirmation()));
+  call.write(confirmation());
   store.all.forEach(consider);
   call.write(new ReadResp().setCaughtUp(new ReadResp.CaughtUp()));
   store.on('appended', consider);
   call.on('cancelled', () => store.off('appended', consider));
+}
+
+export function confirmation() {
+  return new ReadResp().setConfirmation(new ReadResp.SubscriptionConfirmation());
 }
 
 function send(call, event: StoredEvent): void {

@@ -4,9 +4,10 @@ import { type Connection, ignore } from './connection.js';
 
 export type Subscription = Readable & { unsubscribe(): Promise<void> };
 
-/** Opens a subscription and waits until the server confirms it. Closing the log destroys it. */
+/** Opens a subscription and waits for the event that shows it to work. Closing the log destroys it. */
 export function openSubscription<S extends Subscription>(
   connection: Connection,
+  readyOn: 'confirmation' | 'readable',
   open: (client: EventStoreDBClient) => S,
 ): Promise<S> {
   return connection.call(
@@ -14,9 +15,9 @@ export function openSubscription<S extends Subscription>(
       new Promise<S>((resolve, reject) => {
         const subscription = open(client);
         const forget = connection.onClose(() => subscription.destroy());
-        let confirmed = false;
-        subscription.once('confirmation', () => {
-          confirmed = true;
+        let ready = false;
+        subscription.once(readyOn, () => {
+          ready = true;
           resolve(subscription);
         });
         // The client only emits an error. Destroying keeps it for a reader who comes later.
@@ -28,7 +29,7 @@ export function openSubscription<S extends Subscription>(
           forget();
           subscription.unsubscribe().catch(ignore);
         });
-        void over.then(() => confirmed || subscription.destroy());
+        void over.then(() => ready || subscription.destroy());
       }),
   );
 }

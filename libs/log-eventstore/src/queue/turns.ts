@@ -65,7 +65,7 @@ export class Turns {
         if (!isType(error, ErrorType.PERSISTENT_SUBSCRIPTION_EXISTS)) throw error;
       }
     });
-    return openSubscription(this.connection, (client) =>
+    return openSubscription(this.connection, 'confirmation', (client) =>
       client.subscribeToPersistentSubscriptionToStream(turns, group, { ...ON_LEADER, bufferSize }),
     );
   }
