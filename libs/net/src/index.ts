@@ -1,6 +1,6 @@
 export * from './address-guard.js';
 export type { DnsResolver } from './dns.js';
-export type { BodyReader } from './exchange.js';
+export type { BodyPlan, BodyReader } from './exchange.js';
 export * from './guarded/guarded-client.js';
 export * from './json.js';
 export * from './network.js';

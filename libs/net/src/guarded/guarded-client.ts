@@ -1,4 +1,4 @@
-import { parseUrl, reachOfAddress, reachOfHost, vetUrl } from '../address-guard.js';
+import { parseUrl, reachOfAddress, reachOfHost, type Vetted, vetUrl } from '../address-guard.js';
 import { Connections } from '../connections.js';
 import { codeOf, type DnsResolver } from '../dns.js';
 import { type BodyPlan, exchange, RefusedAddressError } from '../exchange.js';
@@ -49,6 +49,11 @@ export class GuardedClient {
     this.queue = new HostQueue(options.hostsAtOnce);
   }
 
+  /** What the guard says of a URL before any look-up. */
+  vet(url: string): Vetted {
+    return vetUrl(url, this.options.allowLocal);
+  }
+
   async request(request: GuardedRequest): Promise<GuardedResult> {
     let result = await this.hop(request.url, request, 0);
     for (let hops = 1; result.ok && request.followRedirects !== false; hops += 1) {
@@ -87,7 +92,7 @@ export class GuardedClient {
   }
 
   private async hop(spelling: string, request: GuardedRequest, spentMs: number): Promise<GuardedResult> {
-    const vetted = vetUrl(spelling, this.options.allowLocal);
+    const vetted = this.vet(spelling);
     if (!vetted.ok) return { ok: false, kind: 'refused', reason: vetted.reason, spentMs };
     if (this.options.offline && !vetted.loopback) return { ok: false, kind: 'offline', spentMs };
     const outgoing = {

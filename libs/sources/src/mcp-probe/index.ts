@@ -1,0 +1,30 @@
+import {
+  dataOf,
+  type GatherContext,
+  type Observation,
+  observe,
+  PROBE,
+  type Source,
+} from '#verification/core';
+import type { SourceHost } from '../host.js';
+import { probeEndpoint, type Transport } from './probe.js';
+
+export { probeEndpoint, type ProbeOptions, type Transport } from './probe.js';
+export { PROBE_REQUESTS, type ProbeRequest } from './requests.js';
+
+export function mcpProbeSources({ network }: Pick<SourceHost, 'network'>): Source[] {
+  async function gather({ listing, mayProbe }: GatherContext): Promise<Observation[]> {
+    // A URL that is listed under both transports is probed once, as if it declared neither.
+    const transports = new Map<string, Transport | undefined>();
+    for (const { url, type } of listing.remotes) {
+      transports.set(url, transports.has(url) && transports.get(url) !== type ? undefined : type);
+    }
+    return Promise.all(
+      [...transports].map(async ([url, transport]) => {
+        const answer = await probeEndpoint(network, url, { transport, mayProbe });
+        return observe(PROBE, url, answer, dataOf(answer)?.outcome === 'not-requested' ? null : url);
+      }),
+    );
+  }
+  return [{ id: 'mcp-probe', provides: [PROBE], needs: [], gather }];
+}

@@ -1,0 +1,59 @@
+import type { Tool } from '#verification/core';
+import { LIMITS } from './limits.js';
+import { NOTES, troubleIn } from './notes.js';
+import { objectIn } from './reply-reader.js';
+import { type Exchange, isPastLimits, needsSignIn, resultOf } from './rpc.js';
+import type { Sighting } from './sighting.js';
+
+type AskForPage = (id: number, params?: { cursor: string }) => Promise<Exchange>;
+
+const METHOD_NOT_FOUND = -32601;
+/** The handshake's requests have the ids below this. */
+const FIRST_ID = 3;
+
+/** Pages through a server's tools. Trouble here leaves the outcome alone, unless it is a demand to sign in. */
+export async function withTools(server: Sighting, ask: AskForPage): Promise<Sighting> {
+  const pages: unknown[][] = [];
+  const cursors = new Set<string>();
+  let params: { cursor: string } | undefined;
+  while (pages.length < LIMITS.toolPages) {
+    const exchange = await ask(FIRST_ID + pages.length, params);
+    const { tools, nextCursor } = resultOf(exchange) ?? {};
+    if (!Array.isArray(tools)) return interrupted(listed(server, pages), exchange);
+    pages.push(tools);
+    if (typeof nextCursor !== 'string') return listed(server, pages);
+    if (cursors.has(nextCursor)) return noting(listed(server, pages), NOTES.repeatedCursor);
+    cursors.add(nextCursor);
+    params = { cursor: nextCursor };
+  }
+  return { ...noting(listed(server, pages), NOTES.tooManyPages), toolsGap: 'cut-short' };
+}
+
+function listed(server: Sighting, pages: unknown[][]): Sighting {
+  if (pages.length === 0) return server;
+  const received = pages.flat();
+  const named = received.filter((tool): tool is Tool => typeof objectIn(tool)?.name === 'string');
+  const seen = { ...server, tools: withoutRepeats(named) };
+  return named.length === received.length ? seen : noting(seen, NOTES.namelessTools);
+}
+
+/** Only exact repeats go: a second tool of the same name may say something else, and must be scanned too. */
+function withoutRepeats(tools: Tool[]): Tool[] {
+  if (new Set(tools.map(({ name }) => name)).size === tools.length) return tools;
+  return [...new Map(tools.map((tool) => [JSON.stringify(tool), tool])).values()];
+}
+
+function interrupted(server: Sighting, exchange: Exchange): Sighting {
+  const { head, heard } = exchange;
+  if (server.tools === null && heard.kind === 'error' && heard.code === METHOD_NOT_FOUND)
+    return { ...server, tools: [] };
+  const toolsGap = server.tools === null ? null : 'cut-short';
+  if (needsSignIn(exchange))
+    return { ...noting(server, NOTES.signInForTools), toolsGap, outcome: 'auth-required', challenge: head };
+  const noted = noting(server, NOTES.toolsFailed(troubleIn(exchange)));
+  return { ...noted, toolsGap: isPastLimits(exchange) ? 'too-large' : toolsGap };
+}
+
+function noting(server: Sighting, note: Sighting['notes'][number]): Sighting {
+  return { ...server, notes: [...server.notes, note] };
+}
