@@ -9,6 +9,7 @@ const MAX_URL_LENGTH = 8192;
 const LOOPBACK_NAME = /(^|\.)localhost$|^(localhost\.localdomain|ip6-localhost|ip6-loopback)$/;
 const PRIVATE_NAME = /^[^.]*$|\.(local|localdomain|internal|intranet|lan|home|corp|home\.arpa)$/;
 const GLOBAL_UNICAST = ipaddr.IPv6.parseCIDR('2000::/3');
+const NAT64 = ipaddr.IPv6.parseCIDR('64:ff9b::/96');
 /** Azure serves its hosts' metadata from an address in public space. */
 const AZURE_WIRE_SERVER = '168.63.129.16';
 
@@ -17,12 +18,13 @@ const AZURE_WIRE_SERVER = '168.63.129.16';
  * octal, hexadecimal and full-width spellings into one form. The URL that comes back has no credentials.
  */
 export function vetUrl(spelling: string, allowLocal: boolean): Vetted {
-  const url = spelling.length <= MAX_URL_LENGTH ? parseUrl(spelling) : null;
+  const url = parseUrl(spelling);
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:') return { ok: false, reason: 'invalid-url' };
   const reach = reachOfHost(url.hostname);
   const loopback = reach === 'localhost';
   if (reach !== 'public' && !(loopback && allowLocal)) return { ok: false, reason: reach };
   if (url.protocol === 'http:' && !loopback) return { ok: false, reason: 'plain-http' };
+  if (url.href.length > MAX_URL_LENGTH) return { ok: false, reason: 'invalid-url' };
   if (url.username || url.password) url.username = url.password = '';
   return { ok: true, url, loopback };
 }
@@ -44,7 +46,7 @@ export function reachOfAddress(address: string): Reach {
   if (parsed.kind() === 'ipv4')
     return publicIf(range === 'unicast' && parsed.toString() !== AZURE_WIRE_SERVER);
   // An IPv6-only network reaches every IPv4 host through NAT64, so the address inside decides.
-  if (parsed.match(ipaddr.IPv6.parseCIDR('64:ff9b::/96')))
+  if (parsed.match(NAT64))
     return publicIf(reachOfAddress(parsed.toByteArray().slice(12).join('.')) === 'public');
   return publicIf(range === 'unicast' && parsed.match(GLOBAL_UNICAST));
 }

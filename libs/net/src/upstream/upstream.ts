@@ -92,7 +92,7 @@ export class Upstream {
     if (!this.reachable) return { ok: false, kind: 'offline' };
     const url = parseUrl(this.url(path));
     // A stranger's `..` must not steer our token to another of the service's routes.
-    if (!url || /\/(\.|%2e){2}(\/|$)/i.test(path.split('?', 1)[0] ?? ''))
+    if (!url || /[/\\](\.|%2e){2}([/\\]|$)/i.test(path.split('?', 1)[0] ?? ''))
       return { ok: false, kind: 'refused', reason: 'invalid-url' };
     const call: Call = {
       method,
