@@ -1,5 +1,5 @@
 import { memoise } from '../memoise.js';
-import { type ConceptFinder, SENTENCE_START } from './concepts.js';
+import { type ConceptFinder, SENTENCE_EDGE } from './concepts.js';
 import { Lexicon } from './lexicon.js';
 import { parsePattern, type Pattern } from './patterns.js';
 import type { InstructionRules, Signal } from './rules.js';
@@ -45,7 +45,7 @@ function sortedEntries<Value>(record: Record<string, Value>): [string, Value][] 
 
 function assertDefined(named: readonly string[], rules: InstructionRules): void {
   const tables = [...Object.values(rules.vocabularies), rules.shapes, rules.compounds];
-  const defined = new Set([SENTENCE_START, ...tables.flatMap((table) => Object.keys(table))]);
+  const defined = new Set([SENTENCE_EDGE, ...tables.flatMap((table) => Object.keys(table))]);
   const unknown = named.flatMap((name) => name.split('|')).find((concept) => !defined.has(concept));
   if (unknown !== undefined) throw new SyntaxError(`A pattern names the unknown concept "${unknown}"`);
 }

@@ -17,8 +17,8 @@ interface Phrase extends Span {
   sentence: number;
 }
 
-/** The empty stretch before a sentence's first word. */
-export const SENTENCE_START = 'start';
+/** The empty stretch before a sentence's first word, and after its last. */
+export const SENTENCE_EDGE = 'edge';
 /** A harmless phrase, such as "installation instructions". The words inside it mean nothing else. */
 export const NEUTRAL = 'neutral';
 /** Technical prose in any language borrows from these. */
@@ -29,14 +29,18 @@ export function findConcepts(text: string, finder: ConceptFinder): Concepts {
   const tokens = tokenise(text);
   const concepts = findShapes(text, tokens, finder);
   const opaque = merged([...concepts.values()].flat());
-  const starts: Span[] = [];
   for (const sentence of phrasesBySentence(text, tokens, finder.lexicon))
     addSentence(concepts, sentence, opaque);
-  tokens.forEach(({ start, from, sentence }, index) => {
-    if (sentence === starts.length && tokens[index - 1]?.sentence !== sentence)
-      starts.push({ start, end: start, from, to: from });
+  return concepts.set(SENTENCE_EDGE, edgesOf(tokens));
+}
+
+function edgesOf(tokens: readonly Token[]): Span[] {
+  const edges: Span[] = [];
+  tokens.forEach(({ start, end, from, to, sentence }, index) => {
+    if (tokens[index - 1]?.sentence !== sentence) edges.push({ start, end: start, from, to: from });
+    if (tokens[index + 1]?.sentence !== sentence) edges.push({ start: end, end, from: to, to });
   });
-  return concepts.set(SENTENCE_START, starts);
+  return edges;
 }
 
 function findShapes(text: string, tokens: readonly Token[], { shapes, anyShape }: ConceptFinder): Concepts {

@@ -7,6 +7,7 @@ import type { Concepts } from './concepts.js';
  * concept must be, within so many words of what has matched so far:
  *
  * - `>` after it, `<` before it, `~` on either side: the match grows to include it;
+ * - `^` where a verb's object stands: after it, or before it in a sentence that shows `verb-last`;
  * - `=` on either side or inside: the match stays as it is;
  * - `@` in the tool's purpose.
  *
@@ -24,9 +25,11 @@ interface Step {
   concept: string;
 }
 
-const OPERATOR = /^(!?)([<>~=@])(\d*)$/;
+const OPERATOR = /^(!?)([<>~^=@])(\d*)$/;
 /** Spans are sorted by start, so the one that ends nearest may lie a few places back. */
 const LOOK_BACK = 6;
+const VERB_LAST = 'verb-last';
+const CLAUSE_WORDS = 12;
 const NONE: readonly Span[] = [];
 
 export function parsePattern(source: string): Pattern {
@@ -84,7 +87,7 @@ export class Matcher {
     if (others.length === 0) return step.negated ? spans : NONE;
     const kept: Span[] = [];
     for (const span of spans) {
-      const before = step.relation === '>' ? undefined : nearestBefore(span, others, step.words);
+      const before = this.looksBack(step, span) ? nearestBefore(span, others, step.words) : undefined;
       const after = step.relation === '<' ? undefined : nearestAfter(span, others, step.words);
       if (step.negated || step.relation === '=') {
         const isNear = Boolean(before ?? after) || (step.relation === '=' && overlaps(span, others));
@@ -95,6 +98,10 @@ export class Matcher {
       if (after) kept.push(join(span, after));
     }
     return kept;
+  }
+
+  private looksBack({ relation }: Step, span: Span): boolean {
+    return relation === '^' ? isNear(span, this.spansOf(VERB_LAST), CLAUSE_WORDS) : relation !== '>';
   }
 }
 
