@@ -1,0 +1,43 @@
+import type { ServerJson } from '../upstreams/registry.js';
+import type { Upstreams } from '../upstreams/upstreams.js';
+import { defaultReadmeOf, identityOf, type ServerSpec } from './server-spec.js';
+
+const HEALTHY = { license: 'MIT', private: false, blocked: false, archived: false, empty: false };
+const GOOD_SCORECARD = 8.5;
+
+export interface PublishedRepository {
+  /** Where the repository is now, which after a move is not where the listing says. */
+  url: string;
+  id: number;
+  entry: ServerJson['repository'];
+}
+
+/** Puts a server's repository on its forge, with its Scorecard result. */
+export function publishRepository(upstreams: Upstreams, spec: ServerSpec): PublishedRepository | undefined {
+  if (spec.repository === null) return undefined;
+  const identity = identityOf(spec);
+  const {
+    forge: source = 'github',
+    path = `${identity.owner}/${identity.id}`,
+    readme = defaultReadmeOf(identity),
+    listed = true,
+    subfolder,
+    missing,
+    movedTo,
+    ...changes
+  } = spec.repository ?? {};
+
+  const forge = upstreams[source];
+  const files = { [subfolder ? `${subfolder}/README.md` : 'README.md']: readme, ...changes.files };
+  const repository = forge.put(path, { ...HEALTHY, ...changes, files });
+  if (movedTo) forge.rename(path, movedTo);
+  if (missing) forge.remove(path);
+
+  const url = `${forge.webUrl}/${repository.path}`;
+  const project = url.slice('https://'.length);
+  if (spec.scorecard === null || missing) upstreams.scorecard.remove(project);
+  else upstreams.scorecard.put(project, spec.scorecard ?? GOOD_SCORECARD);
+
+  const entry = { url: `${forge.webUrl}/${path}`, source, ...(subfolder && { subfolder }) };
+  return { url, id: repository.id, entry: listed ? entry : undefined };
+}

@@ -1,0 +1,63 @@
+import { Service, type ServiceOptions } from '../http/service.js';
+import type { Provenance, Sigstore } from '../sigstore/sigstore.js';
+
+export interface PackageRelease {
+  name: string;
+  version: string;
+  /** The repository that the package's own metadata names, spelled as given. */
+  repository?: string | null;
+  license?: string | null;
+  readme?: string | null;
+  description?: string;
+  /** Maintainers on npm, owners on PyPI. */
+  owners?: readonly string[];
+  /** The MCP server that the package says it belongs to. */
+  mcpName?: string;
+  /** The reason why it is deprecated on npm, or yanked on PyPI. */
+  deprecated?: string;
+  provenance?: Provenance | null;
+  publishedAt?: string;
+}
+
+export type StoredRelease = PackageRelease & { publishedAt: string };
+
+/** The releases of one package index. npm and PyPI differ in how they spell names and serve them. */
+export abstract class PackageIndex extends Service {
+  /** Oldest first: the release put last is the latest. */
+  private readonly releasesByName = new Map<string, StoredRelease[]>();
+
+  constructor(
+    options: ServiceOptions,
+    protected readonly sigstore: Sigstore,
+  ) {
+    super(options);
+  }
+
+  /** Adds a version, which becomes the latest, or replaces one that is there already. */
+  put(release: PackageRelease): void {
+    const releases = this.releasesOf(release.name);
+    const index = releases.findIndex(({ version }) => version === release.version);
+    const stored = {
+      ...release,
+      publishedAt: release.publishedAt ?? releases[index]?.publishedAt ?? this.now(),
+    };
+    const updated = index < 0 ? [...releases, stored] : releases.with(index, stored);
+    this.releasesByName.set(this.normalise(release.name), updated);
+  }
+
+  /** Makes the index forget a package: what PyPI does to one in quarantine. */
+  remove(name: string): void {
+    this.releasesByName.delete(this.normalise(name));
+  }
+
+  releasesOf(name: string): StoredRelease[] {
+    return this.releasesByName.get(this.normalise(name)) ?? [];
+  }
+
+  normalise(name: string): string {
+    return name;
+  }
+
+  /** Signs a release's attestations now, rather than while the first request for them waits. */
+  abstract attest(release: PackageRelease): Promise<unknown>;
+}

@@ -1,0 +1,48 @@
+import type { ServiceOptions } from '../http/service.js';
+import type { Sigstore } from '../sigstore/sigstore.js';
+import { DepsDev } from './deps-dev.js';
+import { GitHub } from './github.js';
+import { GitLab } from './gitlab.js';
+import { Npm } from './npm.js';
+import { Osv } from './osv.js';
+import { PyPi } from './pypi.js';
+import { Registry } from './registry.js';
+import { Scorecard } from './scorecard.js';
+
+export const UPSTREAMS = [
+  'registry',
+  'github',
+  'gitlab',
+  'npm',
+  'pypi',
+  'scorecard',
+  'depsDev',
+  'osv',
+] as const;
+
+export type UpstreamName = (typeof UPSTREAMS)[number];
+
+export interface Upstreams {
+  registry: Registry;
+  github: GitHub;
+  gitlab: GitLab;
+  npm: Npm;
+  pypi: PyPi;
+  scorecard: Scorecard;
+  depsDev: DepsDev;
+  osv: Osv;
+}
+
+export async function startUpstreams(options: ServiceOptions, sigstore: Sigstore): Promise<Upstreams> {
+  const osv = await new Osv(options).listen();
+  return {
+    registry: await new Registry(options).listen(),
+    github: await new GitHub(options).listen(),
+    gitlab: await new GitLab(options).listen(),
+    npm: await new Npm(options, sigstore).listen(),
+    pypi: await new PyPi(options, sigstore).listen(),
+    scorecard: await new Scorecard(options).listen(),
+    depsDev: await new DepsDev(options, osv).listen(),
+    osv,
+  };
+}
