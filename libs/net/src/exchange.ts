@@ -79,10 +79,10 @@ class Exchange implements Dispatcher.DispatchHandler {
   onResponseData(_: unknown, chunk: Buffer): void {
     if (this.settled || chunk.length === 0) return;
     if (this.decoder === undefined) this.decoder = this.openDecoder(chunk);
-    if (!this.decoder) return this.take(chunk);
     this.wireBytes += chunk.length;
     if (this.wireBytes > this.request.maxBytes) this.fail({ ok: false, kind: 'too-large' });
-    else this.decoder.write(chunk);
+    else if (this.decoder) this.decoder.write(chunk);
+    else this.take(chunk);
   }
 
   onResponseEnd(): void {

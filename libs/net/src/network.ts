@@ -85,10 +85,9 @@ export class Network {
 
   /** Resolves once no upstream is paused by a rate limit, or on the signal, or when the network closes. */
   async whenUnpaused(signal?: AbortSignal): Promise<void> {
-    if (this.pausedUntil === null) return;
-    const stop = signal ? AbortSignal.any([signal, this.closing.signal]) : this.closing.signal;
-    for (let end: number | null = this.pausedUntil; end !== null && !stop.aborted; end = this.pausedUntil) {
-      await pause(end - Date.now(), stop);
+    const stop = (): AbortSignal => AbortSignal.any([this.closing.signal, ...(signal ? [signal] : [])]);
+    for (let end = this.pausedUntil; end !== null && !stop().aborted; end = this.pausedUntil) {
+      await pause(end - Date.now(), stop());
     }
   }
 

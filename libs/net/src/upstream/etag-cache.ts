@@ -122,7 +122,7 @@ class ReplyTable {
   set(key: string, { headers, body }: StoredReply, maxBytes: number): void {
     this.replace.run(key, JSON.stringify(headers), gzipSync(body, { level: 1 }));
     while ((this.measure.get() as { bytes: number }).bytes > maxBytes) {
-      if (Number(this.evict.run().changes) === 0) break;
+      if (this.evict.run().changes === 0) break;
     }
   }
 
