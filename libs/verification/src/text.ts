@@ -36,3 +36,7 @@ export function reveal(value: string): string {
 function jsonBytes(value: string): number {
   return Buffer.byteLength(JSON.stringify(value)) - 2;
 }
+
+export function clipText({ en, es }: Text, maxBytes: number): Text {
+  return { en: clip(en, maxBytes), es: clip(es, maxBytes) };
+}

@@ -1,0 +1,81 @@
+import { randomUUID } from 'node:crypto';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { type Cause, type Decided, Streams } from '#kernel';
+import { completeRun } from '../lifecycle/complete-run.js';
+import { applyEvents, decision, type Step } from '../lifecycle/decision.js';
+import type { ListingEvent } from '../lifecycle/events.js';
+import { type ListingState, listingStream } from '../lifecycle/listing-stream.js';
+import { mayReplace, register } from '../lifecycle/register.js';
+import { type Mark, markOf } from '../lifecycle/standing.js';
+import type { Registration } from '../listing/registration.js';
+import type { RecordedRun } from '../report/report.js';
+import { Examiner } from '../run/examiner.js';
+
+export interface CheckOutcome extends RecordedRun {
+  /** The listing's mark after the run, or what it would be after a dry run. */
+  mark: Mark;
+  /** Why nothing was recorded; null if the run was. */
+  dryRun: 'requested' | 'registry-listing' | null;
+}
+
+/** Registers a listing and checks it while the caller waits. Both are one append, so no worker runs it too. */
+export class CheckNow extends Command<CheckOutcome> {
+  constructor(
+    readonly registration: Registration,
+    readonly options: { dryRun: boolean },
+    readonly cause: Cause,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(CheckNow)
+export class CheckNowHandler implements ICommandHandler<CheckNow> {
+  constructor(
+    private readonly streams: Streams,
+    private readonly examiner: Examiner,
+  ) {}
+
+  async execute({ registration, options, cause }: CheckNow): Promise<CheckOutcome> {
+    const server = registration.listing.name;
+    const before = await this.streams.load(listingStream, server);
+    const isRefused = !mayReplace(before.registration, registration);
+    const dryRun = isRefused ? 'registry-listing' : options.dryRun ? 'requested' : null;
+    const judged = await this.examiner.examine({
+      runId: randomUUID(),
+      trigger: 'manual',
+      registration,
+      state: before,
+      freshSince: Date.now(),
+      patient: false,
+      keepEvidence: dryRun === null,
+    });
+
+    // A dry run shows what would happen if the file were published to the registry.
+    const decide = decision(
+      register(isRefused ? { ...registration, origin: 'registry' } : registration),
+      completeRun(judged),
+    );
+    const { state } = dryRun
+      ? rehearse(decide, before, judged.ranAt)
+      : await this.streams.decide(listingStream, server, cause, decide);
+    const verdict = state.standing.lastRun?.verdict;
+    if (!verdict || !state.latest) throw new Error(`The run of ${server} left no verdict`);
+    return {
+      server,
+      run: { ...judged, verdict },
+      judgement: state.latest,
+      toolChanges: judged.toolChanges,
+      mark: markOf(state.standing),
+      dryRun,
+    };
+  }
+}
+
+function rehearse(
+  decide: Step,
+  state: ListingState,
+  now: string,
+): Pick<Decided<ListingState, ListingEvent>, 'state'> {
+  return { state: applyEvents(state, decide(state, now), now) };
+}

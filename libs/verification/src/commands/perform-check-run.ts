@@ -1,0 +1,58 @@
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { type Cause, Streams } from '#kernel';
+import { completeRequestedRun, ListingChangedError } from '../lifecycle/complete-run.js';
+import { decision } from '../lifecycle/decision.js';
+import { listingStream } from '../lifecycle/listing-stream.js';
+import { Examiner } from '../run/examiner.js';
+
+const MAX_ATTEMPTS = 3;
+
+/** Does a requested run. Gives false if it was done already, by this worker or another. */
+export class PerformCheckRun extends Command<boolean> {
+  constructor(
+    readonly name: string,
+    readonly runId: string,
+    /** No shared look-up older than this may answer for the run (epoch ms, real clock). */
+    readonly freshSince: number,
+    readonly cause: Cause,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(PerformCheckRun)
+export class PerformCheckRunHandler implements ICommandHandler<PerformCheckRun> {
+  constructor(
+    private readonly streams: Streams,
+    private readonly examiner: Examiner,
+  ) {}
+
+  async execute({ name, runId, freshSince, cause }: PerformCheckRun): Promise<boolean> {
+    for (let attempt = 1; ; attempt++) {
+      const state = await this.streams.load(listingStream, name);
+      const { registration, standing } = state;
+      if (!registration || standing.request?.runId !== runId) return false;
+      const { trigger } = standing.request;
+      const judged = await this.examiner.examine({
+        runId,
+        trigger,
+        registration,
+        state,
+        freshSince,
+        patient: true,
+        keepEvidence: true,
+      });
+      try {
+        const { events } = await this.streams.decide(
+          listingStream,
+          name,
+          cause,
+          decision(completeRequestedRun(judged)),
+        );
+        return events.some(({ type }) => type === 'CheckRunCompleted');
+      } catch (error) {
+        if (!(error instanceof ListingChangedError) || attempt === MAX_ATTEMPTS) throw error;
+      }
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { digestSchema } from '#kernel';
+import { NAMESPACE_PROOF } from '../evidence/kinds/namespace.js';
+import { probeSchema } from '../evidence/kinds/probe.js';
+import { policySchema } from '../policy/policy.js';
+import { textSchema } from '../text.js';
+
+export const outcomeSchema = z.enum(['pass', 'partial', 'fail', 'skipped']);
+export const skipReasonSchema = z.enum(['not-applicable', 'no-data', 'source-unavailable']);
+export const tieSchema = z.enum(['namespace', 'attestation', 'mention']);
+
+const findingSchema = z.object({
+  /** A hash of its check, rule, subject and whole offending passage: stable exactly as long as the finding is. */
+  id: z.string(),
+  rule: z.string(),
+  subject: z.string(),
+  severe: z.boolean(),
+  transient: z.boolean(),
+  /** Found by an earlier run, and standing because its subject has not been seen clean since. */
+  carried: z.boolean(),
+  location: textSchema,
+  message: textSchema,
+  fix: textSchema,
+  excerpt: z.string().nullable(),
+});
+
+const subjectResultSchema = z.object({
+  subject: z.string(),
+  outcome: outcomeSchema,
+  skipReason: skipReasonSchema.optional(),
+  share: z.number().min(0).max(1).optional(),
+  barsPass: z.boolean().optional(),
+  seenWhole: z.boolean(),
+  summary: textSchema,
+});
+
+const checkResultSchema = z.object({
+  id: z.string(),
+  version: z.int(),
+  title: textSchema,
+  subjects: z.array(subjectResultSchema),
+  findings: z.array(findingSchema),
+  notes: z.array(textSchema),
+  /** Indexes into the judgement's `evidence`. */
+  evidence: z.array(z.int()),
+});
+
+const endpointSchema = probeSchema
+  .pick({
+    url: true,
+    outcome: true,
+    reason: true,
+    serverName: true,
+    serverVersion: true,
+    protocolVersion: true,
+    oauthMetadata: true,
+    notes: true,
+  })
+  .extend({ toolCount: z.int().nullable(), toolNames: z.array(z.string()).nullable() });
+
+/** The settings that shaped a run, for whoever audits it. */
+export const environmentSchema = z.object({
+  /** The upstream settings that the operator changed, without credentials. */
+  upstreams: z.record(z.string(), z.string()),
+  allowLocal: z.boolean(),
+  offline: z.boolean(),
+  unicode: z.string(),
+});
+
+/** What the checks made of one set of evidence, before any correction. It names no time, so quiet runs share one. */
+export const judgementSchema = z.object({
+  listingDigest: digestSchema,
+  policy: policySchema,
+  environment: environmentSchema,
+  evidence: z.array(
+    z.object({ kind: z.string(), subject: z.string(), digest: digestSchema, url: z.string().nullable() }),
+  ),
+  checks: z.array(checkResultSchema),
+  endpoints: z.array(endpointSchema),
+  /** The distinct tools of all endpoints, for categories. `digest` covers every name, even where `names` is cut short. */
+  tools: z.object({ count: z.int(), names: z.array(z.string()), digest: digestSchema }).nullable(),
+  /** What ties the repository to the publisher, if anything does. */
+  tie: tieSchema.nullable(),
+  namespaceProof: NAMESPACE_PROOF.schema.nullable(),
+});
+
+export type Outcome = z.infer<typeof outcomeSchema>;
+export type Tie = z.infer<typeof tieSchema>;
+export type Finding = z.infer<typeof findingSchema>;
+export type SubjectResult = z.infer<typeof subjectResultSchema>;
+export type CheckResult = z.infer<typeof checkResultSchema>;
+export type Endpoint = z.infer<typeof endpointSchema>;
+export type Environment = z.infer<typeof environmentSchema>;
+export type Judgement = z.infer<typeof judgementSchema>;

@@ -1,0 +1,60 @@
+import { ConflictError, DAY, digestOf, HOUR, later } from '#kernel';
+import { carryFindings } from '../judging/carry.js';
+import type { Judgement } from '../judging/judgement.js';
+import type { ToolChange } from '../judging/tool-drift.js';
+import { verdictOf } from '../judging/verdict.js';
+import type { Step } from './decision.js';
+import type { ListingEvent, Run } from './events.js';
+import { waivedFindings } from './standing.js';
+
+const MAX_TOOL_CHANGES = 40;
+
+/** A run that has gathered and judged, and is yet to be recorded. */
+export interface JudgedRun extends Pick<Run, 'runId' | 'trigger' | 'startedAt' | 'ranAt' | 'observedAt'> {
+  judgement: Judgement;
+  toolChanges: ToolChange[];
+}
+
+/** The listing was revised while its run gathered evidence, so the run says nothing about it. */
+export class ListingChangedError extends ConflictError {
+  override readonly name = 'ListingChangedError';
+
+  constructor() {
+    super('The listing changed while it was being checked. Check it again');
+  }
+}
+
+/** Records a run and its verdict. Evidence and results that the stream already holds are not repeated. */
+export function completeRun({ judgement: fresh, toolChanges, ...run }: JudgedRun): Step {
+  return ({ standing, latest, basis, evidence }, now) => {
+    if (standing.lastRun?.runId === run.runId) return [];
+    if (standing.listingDigest !== fresh.listingDigest) throw new ListingChangedError();
+    const judgement = carryFindings(fresh, latest);
+    const { policy, listingDigest } = judgement;
+    const mayForgiveBlip =
+      standing.earned === 'verified' &&
+      policy.blipHours > 0 &&
+      (standing.blipEndsAt === null || now < standing.blipEndsAt);
+    const verdict = verdictOf(judgement, waivedFindings(standing), mayForgiveBlip ? basis : null);
+
+    const events: ListingEvent[] = judgement.evidence
+      .filter(({ digest }) => !evidence.includes(digest))
+      .map(({ digest, kind }) => ({ type: 'EvidenceRecorded', data: { digest, kind } }));
+    const digest = digestOf(judgement);
+    if (digest !== standing.judgement) events.push({ type: 'ChecksJudged', data: { digest, judgement } });
+    if (toolChanges.length > 0) {
+      const changes = toolChanges.slice(0, MAX_TOOL_CHANGES);
+      events.push({ type: 'ToolsChanged', data: { runId: run.runId, total: toolChanges.length, changes } });
+    }
+    const deadlines = {
+      holdsUntil: later(run.ranAt, policy.lapseDays * DAY),
+      blipEndsAt: later(run.ranAt, policy.blipHours * HOUR),
+    };
+    return [...events, { type: 'CheckRunCompleted', data: { ...run, verdict, listingDigest, ...deadlines } }];
+  };
+}
+
+/** As `completeRun`, but only while its request still waits: work can be delivered twice. */
+export function completeRequestedRun(run: JudgedRun): Step {
+  return (state, now) => (state.standing.request?.runId === run.runId ? completeRun(run)(state, now) : []);
+}

@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { digestSchema, type EventOf } from '#kernel';
+import { judgementSchema } from '../judging/judgement.js';
+import { toolChangeSchema } from '../judging/tool-drift.js';
+import { verdictSchema } from '../judging/verdict.js';
+import { registrationSchema } from '../listing/registration.js';
+import { ownershipEvents } from './ownership.js';
+
+export const triggerSchema = z.enum([
+  'new-listing',
+  'listing-changed',
+  'readme-changed',
+  'package-changed',
+  'weekly',
+  'retry',
+  'manual',
+  'sweep',
+  'visitor',
+  'owner',
+  'ruling',
+]);
+
+const badgeCauseSchema = z.enum([
+  'run',
+  'correction',
+  'correction-ended',
+  'lapse',
+  'suspension',
+  'removal',
+  'reinstatement',
+  'listing-changed',
+]);
+
+const revisionSchema = registrationSchema.extend({ listingDigest: digestSchema });
+
+const rulingSchema = z.object({
+  /** Makes carrying a ruling over from its case happen once. */
+  rulingId: z.string(),
+  caseId: z.string().nullable(),
+  /** Public. */
+  reason: z.string(),
+});
+
+const runSchema = z.object({
+  runId: z.string(),
+  trigger: triggerSchema,
+  /** When gathering began. The run answers any request made before then. */
+  startedAt: z.iso.datetime(),
+  /** The time that the checks were given. */
+  ranAt: z.iso.datetime(),
+  /** When each entry of the judgement's `evidence` was observed. */
+  observedAt: z.array(z.string()),
+  verdict: verdictSchema,
+  /** When the mark lapses, unless another run is conclusive. */
+  holdsUntil: z.iso.datetime(),
+  /** When a blip that began with this run starts to count. */
+  blipEndsAt: z.iso.datetime(),
+  listingDigest: digestSchema,
+});
+
+/** Everything that decides a badge is in its listing's stream. */
+export const listingEvents = {
+  ListingRegistered: { description: 'A server entered the directory.', schema: revisionSchema },
+  ListingRevised: { description: 'Its entry, origin or registry status changed.', schema: revisionSchema },
+  CheckRunRequested: {
+    description: 'A run is wanted. Further requests join this one until it completes.',
+    schema: z.object({
+      runId: z.string(),
+      trigger: triggerSchema,
+      /** The endpoint host that the run will probe: runs of one host take turns. */
+      host: z.string().nullable(),
+      rulingId: z.string().optional(),
+    }),
+  },
+  EvidenceRecorded: {
+    description: 'A run saw an evidence body that is new to this listing. The body is kept by its digest.',
+    schema: z.object({ digest: digestSchema, kind: z.string() }),
+  },
+  ChecksJudged: {
+    description:
+      'What the checks made of the evidence. It holds for the runs that follow, until the next one.',
+    schema: z.object({ digest: digestSchema, judgement: judgementSchema }),
+  },
+  ToolsChanged: {
+    description: 'An endpoint’s tools differ from when they were last seen. It does not affect the score.',
+    schema: z.object({ runId: z.string(), total: z.int(), changes: z.array(toolChangeSchema) }),
+  },
+  CheckRunCompleted: {
+    description: 'A run ended with this verdict on the latest judgement.',
+    schema: runSchema,
+  },
+  CorrectionMade: {
+    description: 'Staff waived these findings, for as long as they stay unchanged.',
+    schema: rulingSchema.extend({ findingIds: z.array(z.string()), expiresAt: z.iso.datetime().nullable() }),
+  },
+  CorrectionLifted: {
+    description: 'Staff ended a correction.',
+    schema: rulingSchema.extend({ correctionId: z.string() }),
+  },
+  CorrectionExpired: {
+    description: 'A correction reached its end date.',
+    schema: z.object({ correctionId: z.string() }),
+  },
+  ListingRescored: {
+    description: 'A correction began or ended, which gives an earlier run this verdict.',
+    schema: z.object({ runId: z.string(), verdict: verdictSchema }),
+  },
+  MarkLapsed: { description: 'No run was conclusive for too long.', schema: z.object({}) },
+  ListingSuspended: { description: 'Staff withheld the mark, whatever any run finds.', schema: rulingSchema },
+  ListingRemoved: {
+    description: 'Staff took the listing out of the directory, whatever any sync brings.',
+    schema: rulingSchema,
+  },
+  ListingReinstated: { description: 'Staff ended a suspension or a removal.', schema: rulingSchema },
+  BadgeGranted: {
+    description: 'The badge turned Verified.',
+    schema: z.object({ cause: badgeCauseSchema, score: z.int().nullable() }),
+  },
+  BadgeRevoked: {
+    description: 'The badge stopped being Verified.',
+    schema: z.object({ cause: badgeCauseSchema, score: z.int().nullable() }),
+  },
+  ...ownershipEvents,
+};
+
+export type ListingEvent = EventOf<typeof listingEvents>;
+export type Trigger = z.infer<typeof triggerSchema>;
+export type BadgeCause = z.infer<typeof badgeCauseSchema>;
+export type Run = z.infer<typeof runSchema>;
+export type RulingDetails = z.infer<typeof rulingSchema>;

@@ -1,0 +1,65 @@
+import type { StreamType, Timed } from '#kernel';
+import { PROBE } from '../evidence/kinds/probe.js';
+import type { Judgement } from '../judging/judgement.js';
+import type { Registration } from '../listing/registration.js';
+import { type ListingEvent, listingEvents } from './events.js';
+import { evolveStanding, type Standing, UNLISTED } from './standing.js';
+
+/** What decisions about one listing need. */
+export interface ListingState {
+  standing: Standing;
+  registration: Registration | null;
+  /** The judgements of `standing.lastRun` and `standing.basis`. */
+  latest: Judgement | null;
+  basis: Judgement | null;
+  /** The digests of the evidence that this stream has recorded. */
+  evidence: readonly string[];
+  /** For each endpoint, the digest of the last probe that listed its tools. */
+  toolLists: ReadonlyMap<string, string>;
+  rulingIds: readonly string[];
+}
+
+export const listingStream: StreamType<ListingState, typeof listingEvents> = {
+  category: 'listing',
+  events: listingEvents,
+  initial: {
+    standing: UNLISTED,
+    registration: null,
+    latest: null,
+    basis: null,
+    evidence: [],
+    toolLists: new Map(),
+    rulingIds: [],
+  },
+  evolve,
+};
+
+/** The name of the listing that a stream of this category belongs to. */
+export function listingNameOf(stream: string): string {
+  return stream.slice(listingStream.category.length + 1);
+}
+
+function evolve(before: ListingState, event: Timed<ListingEvent>): ListingState {
+  const standing = evolveStanding(before.standing, event);
+  const state = { ...before, standing };
+  if (event.type === 'ListingRegistered' || event.type === 'ListingRevised') {
+    const { listingDigest, ...registration } = event.data;
+    state.registration = registration;
+  } else if (event.type === 'EvidenceRecorded') {
+    state.evidence = [...before.evidence, event.data.digest];
+  } else if (event.type === 'ChecksJudged') {
+    state.latest = event.data.judgement;
+    state.toolLists = new Map([...before.toolLists, ...toolListsOf(event.data.judgement)]);
+  } else if ('rulingId' in event.data && event.data.rulingId !== undefined) {
+    state.rulingIds = [...before.rulingIds, event.data.rulingId];
+  }
+  if (standing.basis?.runId !== before.standing.basis?.runId) state.basis = standing.basis && state.latest;
+  return state;
+}
+
+function toolListsOf({ evidence, endpoints }: Judgement): [string, string][] {
+  const listed = new Set(endpoints.filter(({ toolCount }) => toolCount !== null).map(({ url }) => url));
+  return evidence
+    .filter(({ kind, subject }) => kind === PROBE.id && listed.has(subject))
+    .map(({ subject, digest }) => [subject, digest]);
+}

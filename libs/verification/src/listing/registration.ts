@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { type Listing, listingSchema, type Origin, originSchema } from './listing.js';
+
+/** What a registry says about an entry, apart from the entry itself. */
+export const publicationSchema = z.object({
+  status: z.enum(['active', 'deprecated', 'deleted']),
+  statusMessage: z.string().nullable(),
+  statusChangedAt: z.string().nullable(),
+  publishedAt: z.string().nullable(),
+  updatedAt: z.string().nullable(),
+});
+
+/** One revision of a listing, and how it reached us. */
+export const registrationSchema = z.object({
+  listing: listingSchema,
+  origin: originSchema,
+  /** The whole server.json in the current schema's spelling. Null for a bare package, repository or endpoint. */
+  document: z.record(z.string(), z.unknown()).nullable(),
+  publication: publicationSchema.nullable(),
+});
+
+export type Publication = z.infer<typeof publicationSchema>;
+export type Registration = z.infer<typeof registrationSchema>;
+
+/** A listing that has no server.json, such as `npm:name`. */
+export function bareRegistration(name: string, parts: Partial<Listing>, origin: Origin): Registration {
+  const empty = {
+    title: null,
+    description: '',
+    version: null,
+    websiteUrl: null,
+    repository: null,
+    packages: [],
+    remotes: [],
+  };
+  return { listing: { ...empty, ...parts, name }, origin, document: null, publication: null };
+}

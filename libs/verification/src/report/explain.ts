@@ -1,0 +1,180 @@
+import type { Judgement } from '../judging/judgement.js';
+import { type Score, type ScoredCheck, uncheckedPackages } from '../judging/score.js';
+import type { Verdict } from '../judging/verdict.js';
+import type { Condition, Policy } from '../policy/policy.js';
+import { type Language, type Text, text } from '../text.js';
+import type { Report } from './report-schema.js';
+
+const TIE_ADVICE = text(
+  'Publish under the namespace of the account that owns the repository, publish the package with provenance, or name this server in the repository’s README.',
+  'Publica bajo el espacio de nombres de la cuenta dueña del repositorio, publica el paquete con procedencia o nombra este servidor en el README del repositorio.',
+);
+
+export function conditionTitle(condition: Condition, { minScore, minCoverage, checks }: Policy): Text {
+  const total = checks.reduce((sum, { weight }) => sum + weight, 0);
+  const titles: Record<Condition, Text> = {
+    score: text(`A score of ${minScore} or more`, `Una puntuación de ${minScore} o más`),
+    'severe-finding': text('No severe finding', 'Ningún hallazgo grave'),
+    coverage: text(
+      `At least ${minCoverage} of the ${total} points checked`,
+      `Al menos ${minCoverage} de los ${total} puntos comprobados`,
+    ),
+    'source-repository': text('A public source repository', 'Un repositorio de código público'),
+    'publisher-tie': text(
+      'The repository is tied to the publisher',
+      'El repositorio está vinculado a quien publica',
+    ),
+    'every-package': text('Every package was checked', 'Se comprobaron todos los paquetes'),
+  };
+  return titles[condition];
+}
+
+/** Each condition of the mark: whether it is met, the facts, and what would meet it. */
+export function explainConditions(
+  judgement: Judgement,
+  score: Score,
+  language: Language,
+): Report['conditions'] {
+  return judgement.policy.conditions.map((id) => {
+    const met = !score.unmet.includes(id);
+    const [detail, advice] = EXPLANATIONS[id](score, judgement);
+    return {
+      id,
+      met,
+      title: conditionTitle(id, judgement.policy)[language],
+      detail: detail[language],
+      advice: met ? null : advice[language],
+    };
+  });
+}
+
+export function warningsOf(judgement: Judgement, score: Score, verdict: Verdict): Text[] {
+  const warnings: Text[] = [];
+  if (verdict.retry === 'outage' && verdict.status === 'inconclusive') {
+    warnings.push(
+      text(
+        'One of our sources could not answer, so this run neither grants nor revokes the mark.',
+        'Una de nuestras fuentes no pudo responder, así que esta comprobación ni concede ni retira el sello.',
+      ),
+    );
+  }
+  if (verdict.retry === 'blip') {
+    const hours = judgement.policy.blipHours;
+    warnings.push(
+      text(
+        `Missing data or a failed probe would cost the mark. That counts only once it has lasted ${hours} hours.`,
+        `La falta de datos o un sondeo fallido harían perder el sello. Solo cuenta si dura ${hours} horas.`,
+      ),
+    );
+  }
+  if (judgement.tie === null && repositoryCheck(score)?.outcome === 'pass') {
+    warnings.push(
+      text(
+        'Nothing that we can see ties the repository to this publisher, so it is taken on trust.',
+        'Nada de lo que vemos vincula el repositorio con quien publica, así que se da por bueno sin pruebas.',
+      ),
+    );
+  }
+  return warnings;
+}
+
+type Explanation = (score: Score, judgement: Judgement) => [detail: Text, advice: Text];
+
+const EXPLANATIONS: Record<Condition, Explanation> = {
+  score({ score, earned, checked, checks }) {
+    if (score === null)
+      return [text('Nothing could be checked', 'No se pudo comprobar nada'), coverageAdvice(checks)];
+    const lost = titlesOf(checks.filter(({ outcome }) => outcome === 'fail' || outcome === 'partial'));
+    return [
+      text(
+        `100 × ${earned} ÷ ${checked} = ${score}`,
+        `100 × ${String(earned).replace('.', ',')} ÷ ${checked} = ${score}`,
+      ),
+      text(`Fix the findings under: ${lost.en}.`, `Corrige los hallazgos de: ${lost.es}.`),
+    ];
+  },
+  'severe-finding'({ checks }) {
+    const severe = checks.filter(({ standing }) => standing.some((finding) => finding.severe));
+    const titles = titlesOf(severe);
+    return [
+      severe.length === 0
+        ? text('None found', 'No se encontró ninguno')
+        : text(`Found by: ${titles.en}`, `Detectado en: ${titles.es}`),
+      text(
+        'Fix each severe finding, or dispute it if it is wrong.',
+        'Corrige cada hallazgo grave, o impúgnalo si es un error.',
+      ),
+    ];
+  },
+  coverage: ({ checked, checks }) => [
+    text(`${checked} points checked`, `${checked} puntos comprobados`),
+    coverageAdvice(checks),
+  ],
+  'source-repository': (score) => [
+    repositoryCheck(score)?.result.subjects[0]?.summary ?? text('Not checked', 'Sin comprobar'),
+    text(
+      'Name a public GitHub or GitLab repository in "repository.url" of server.json.',
+      'Indica un repositorio público de GitHub o GitLab en "repository.url" de server.json.',
+    ),
+  ],
+  'publisher-tie': (_, { tie }) => [
+    tie
+      ? text('A tie was found', 'Se encontró un vínculo')
+      : text('No tie was found', 'No se encontró ningún vínculo'),
+    TIE_ADVICE,
+  ],
+  'every-package'(_, judgement) {
+    const unchecked = uncheckedPackages(judgement).join(', ');
+    return [
+      unchecked
+        ? text(`Not checked: ${unchecked}`, `Sin comprobar: ${unchecked}`)
+        : text('None was left out', 'No faltó ninguno'),
+      text(
+        'List only packages that are published on npm or PyPI.',
+        'Incluye solo paquetes publicados en npm o PyPI.',
+      ),
+    ];
+  },
+};
+
+/** Low coverage is a lack of public data, not a fault: say so, and what would add points. */
+function coverageAdvice(checks: readonly ScoredCheck[]): Text {
+  const remedies = checks.flatMap(({ line, outcome }) => {
+    const remedy = outcome === 'skipped' && Object.hasOwn(REMEDIES, line.id) ? REMEDIES[line.id] : undefined;
+    return remedy ? [remedy] : [];
+  });
+  const list = (language: Language): string =>
+    [...new Set(remedies.map((remedy) => remedy[language]))].join('; ');
+  const lack = text(
+    'This is a lack of public data, not a fault of the server.',
+    'Es una falta de datos públicos, no un defecto del servidor.',
+  );
+  if (remedies.length === 0) return lack;
+  return text(
+    `${lack.en} More could be checked with: ${list('en')}.`,
+    `${lack.es} Se podría comprobar más con: ${list('es')}.`,
+  );
+}
+
+const PUBLISHED_PACKAGE = text('a package on npm or PyPI', 'un paquete en npm o PyPI');
+
+const REMEDIES: Record<string, Text> = {
+  'source-repository': text('a public repository', 'un repositorio público'),
+  scorecard: text('a published OpenSSF Scorecard result', 'un resultado publicado de OpenSSF Scorecard'),
+  'package-name': PUBLISHED_PACKAGE,
+  provenance: text('a provenance attestation for a package', 'una atestación de procedencia de un paquete'),
+  'hidden-instructions': text('a README', 'un README'),
+  'destructive-tools': text(
+    'a Streamable HTTP endpoint that lists its tools without sign-in',
+    'un endpoint Streamable HTTP que muestre sus herramientas sin iniciar sesión',
+  ),
+};
+
+function repositoryCheck({ checks }: Score): ScoredCheck | undefined {
+  return checks.find(({ line }) => line.id === 'source-repository');
+}
+
+function titlesOf(checks: readonly ScoredCheck[]): Text {
+  const join = (language: Language): string => checks.map(({ result }) => result.title[language]).join(', ');
+  return text(join('en'), join('es'));
+}

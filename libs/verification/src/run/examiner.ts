@@ -1,0 +1,91 @@
+import type { Clock, Streams } from '#kernel';
+import type { EvidenceSet } from '../evidence/evidence-record.js';
+import type { EvidenceStore } from '../evidence/evidence-store.js';
+import { type Answer, dataOf } from '../evidence/evidence.js';
+import type { Gatherer } from '../evidence/gather.js';
+import { PROBE, type ProbeData } from '../evidence/kinds/probe.js';
+import type { GatherContext } from '../evidence/source.js';
+import type { CheckRegistry } from '../judging/check-registry.js';
+import type { Check } from '../judging/check.js';
+import { judge } from '../judging/judge.js';
+import type { Environment } from '../judging/judgement.js';
+import { type ToolChange, toolChanges } from '../judging/tool-drift.js';
+import type { JudgedRun } from '../lifecycle/complete-run.js';
+import type { Trigger } from '../lifecycle/events.js';
+import type { ListingState } from '../lifecycle/listing-stream.js';
+import type { Registration } from '../listing/registration.js';
+import { POLICY_STREAM_ID, policyStream } from '../policy/policy-stream.js';
+import { defaultPolicy, type Policy } from '../policy/policy.js';
+
+export interface Examination extends Pick<GatherContext, 'freshSince' | 'patient'> {
+  runId: string;
+  trigger: Trigger;
+  registration: Registration;
+  state: ListingState;
+  /** False for a dry run, which stores nothing. */
+  keepEvidence: boolean;
+}
+
+/** The middle of a run: sources gather, then checks judge. Deciding what that means is left to `completeRun`. */
+export class Examiner {
+  constructor(
+    private readonly gatherer: Gatherer,
+    private readonly checks: CheckRegistry,
+    private readonly store: EvidenceStore,
+    private readonly streams: Streams,
+    private readonly clock: Clock,
+    private readonly environment: Environment,
+  ) {}
+
+  async examine(examination: Examination): Promise<JudgedRun> {
+    const { runId, trigger, registration, state, freshSince, patient } = examination;
+    const { listing, origin } = registration;
+    const policy = await this.policy();
+    const startedAt = this.clock.now();
+    const { mayProbe } = state.standing.ownership;
+    const evidence = await this.gatherer.gather({ listing, origin, freshSince, patient, mayProbe });
+    const ranAt = this.clock.now();
+    const checkFor = (id: string): Check => this.checks.newest(id);
+    const judgement = judge({
+      listing,
+      origin,
+      evidence,
+      policy,
+      ranAt,
+      environment: this.environment,
+      checkFor,
+    });
+
+    // Bodies go in before the run that cites them, since one append covers one stream.
+    const records = evidence.records();
+    const unseen = records.filter(({ digest }) => !state.evidence.includes(digest));
+    if (examination.keepEvidence) await Promise.all(unseen.map((record) => this.store.put(record)));
+    const observedAt = records.map((record) => record.observedAt);
+    return {
+      runId,
+      trigger,
+      startedAt,
+      ranAt,
+      observedAt,
+      judgement,
+      toolChanges: await this.drift(state, evidence),
+    };
+  }
+
+  async policy(): Promise<Policy> {
+    return (await this.streams.load(policyStream, POLICY_STREAM_ID)) ?? defaultPolicy();
+  }
+
+  private async drift(state: ListingState, evidence: EvidenceSet): Promise<ToolChange[]> {
+    const changes: ToolChange[][] = [];
+    for (const [url, digest] of state.toolLists) {
+      const after = dataOf(evidence.get(PROBE, url));
+      if (!after?.tools || evidence.find(PROBE, url)?.digest === digest) continue;
+      const stored = await this.store.get(digest);
+      const before =
+        stored.status === 'present' && dataOf(stored.record.evidence.answer as Answer<ProbeData>);
+      if (before) changes.push(toolChanges(before, after));
+    }
+    return changes.flat();
+  }
+}

@@ -1,0 +1,21 @@
+import { Module } from '@nestjs/common';
+import { AdoptPolicyHandler } from './commands/adopt-policy.js';
+import { ApplyRulingHandler } from './commands/apply-ruling.js';
+import { CheckNowHandler } from './commands/check-now.js';
+import { PerformCheckRunHandler } from './commands/perform-check-run.js';
+import { RegisterListingHandler } from './commands/register-listing.js';
+import { RequestCheckRunHandler } from './commands/request-check-run.js';
+import { RunTimersHandler } from './commands/run-timers.js';
+
+@Module({
+  providers: [
+    AdoptPolicyHandler,
+    ApplyRulingHandler,
+    CheckNowHandler,
+    PerformCheckRunHandler,
+    RegisterListingHandler,
+    RequestCheckRunHandler,
+    RunTimersHandler,
+  ],
+})
+export class VerificationModule {}
