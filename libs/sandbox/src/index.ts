@@ -1,3 +1,5 @@
+export type { Flaw } from './generator/flaws.js';
+export type { PopulateOptions, Population } from './generator/population.js';
 export { FAULTS, type Fault, type FaultOptions } from './http/faults.js';
 export type { LoggedRequest, Service } from './http/service.js';
 export type { Behaviour, EndpointSpec, Tool } from './mcp/endpoint.js';

@@ -1,6 +1,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { populate, type PopulateOptions, type Population } from './generator/population.js';
 import type { EndpointSpec } from './mcp/endpoint.js';
 import type { McpHost } from './mcp/host.js';
 import { McpHosts } from './mcp/hosts.js';
@@ -31,6 +32,8 @@ export interface Sandbox extends Upstreams {
   publish(spec: ServerSpec): Promise<ServerJson>;
   /** Publishes a server again with some of its spec changed. */
   update(name: string, changes: ServerChanges): Promise<ServerJson>;
+  /** Publishes generated servers: 40,000 in the real registry's mix, or 60 with `profile: 'demo'`. */
+  populate(options?: PopulateOptions): Promise<Population>;
   /** Serves an MCP endpoint that belongs to no listing, and gives its URL. */
   endpoint(spec?: EndpointSpec): Promise<string>;
   /** The MCP host with this label, or the shared one. */
@@ -67,6 +70,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     env: envOf(upstreams, rootFile),
     publish,
     update: async (name, changes) => publish(withChanges(publisher.specOf(name), changes)),
+    populate: (choices = {}) => populate(publisher, now, choices),
     endpoint: (spec = {}) => hosts.put(`/endpoint-${++endpointCount}/mcp`, spec),
     host: (label) => hosts.host(label),
     hosts: () => hosts.all(),

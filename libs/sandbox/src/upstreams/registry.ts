@@ -104,10 +104,22 @@ export class Registry extends Service {
     const lastVersion = cursor.slice(lastName.length + 1);
     const sameName = this.rowsOf(lastName);
     yield* sameName.slice(sameName.findIndex((row) => row.server.version === lastVersion) + 1);
-    for (const name of this.names()) {
-      if (name > lastName) yield* this.rowsOf(name);
+    const names = this.names();
+    for (let index = indexAfter(names, lastName); index < names.length; index += 1) {
+      yield* this.rowsOf(names[index] ?? '');
     }
   }
+}
+
+/** By bisection, since a crawl asks for hundreds of pages. */
+function indexAfter(sorted: readonly string[], name: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] ?? '') > name) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }
 
 function filterOf(query: URLSearchParams): (row: RegistryRow) => boolean {
