@@ -1,3 +1,4 @@
+export * from './background.js';
 export * from './canonical.js';
 export * from './clock.js';
 export * from './config-file.js';
@@ -12,5 +13,6 @@ export * from './logger.js';
 export * from './parse.js';
 export * from './plugin-registry.js';
 export * from './reactor.js';
+export * from './settings.js';
 export * from './streams/event-types.js';
 export * from './streams/streams.js';

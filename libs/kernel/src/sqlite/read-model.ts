@@ -21,7 +21,7 @@ const LOCK_RETRY_MS = 25;
 
 /** A projection's tables in a local SQLite file, which several processes may share. */
 export class ReadModel {
-  private db: Database;
+  private opened: Database | undefined;
   private readonly file: string;
   private behindSince: number | null = Date.now();
   private error: string | null = null;
@@ -35,12 +35,6 @@ export class ReadModel {
     private readonly logger: Logger,
   ) {
     this.file = this.fileOf(projection.version);
-    try {
-      this.db = this.open();
-    } catch (error) {
-      if (!isCorrupt(error)) throw error;
-      this.db = this.replace(error);
-    }
   }
 
   /** Queries the tables as they stand, without touching the log. */
@@ -96,7 +90,16 @@ export class ReadModel {
   }
 
   close(): void {
-    this.db.close();
+    this.opened?.close();
+  }
+
+  private get db(): Database {
+    try {
+      return (this.opened ??= this.open());
+    } catch (error) {
+      if (!isCorrupt(error)) throw error;
+      return this.replace(error);
+    }
   }
 
   /** False if the tables were reset on the way, and feeding must start again. */
@@ -164,9 +167,7 @@ export class ReadModel {
   private checkIntegrity(): void {
     try {
       const result = this.db.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check;
-      if (result === 'ok') return;
-      this.db.close();
-      this.db = this.replace(result);
+      if (result !== 'ok') this.replace(result);
     } catch (error) {
       if (!isCorrupt(error)) throw error;
       this.recoverFrom(error);
@@ -176,8 +177,7 @@ export class ReadModel {
   /** Replaces a corrupt file with empty tables. Gives the error to report. */
   private recoverFrom(error: unknown): unknown {
     if (!isCorrupt(error)) return error;
-    this.db.close();
-    this.db = this.replace(error);
+    this.replace(error);
     this.behindSince ??= Date.now();
     this.interrupt.abort();
     return new ReadModelResetError(this.projection.name);
@@ -188,8 +188,9 @@ export class ReadModel {
       { readModel: this.projection.name, cause: messageOf(cause) },
       'A read model is corrupt; rebuilding it',
     );
+    this.close();
     removeDatabase(this.file);
-    return this.open();
+    return (this.opened = this.open());
   }
 
   private noteFailure(error: unknown): void {

@@ -3,29 +3,29 @@ import type { Logger } from '../logger.js';
 import type { Projection } from './projection.js';
 import { ReadModel } from './read-model.js';
 
-/** This node's read models. Each file is opened on first use. */
+/** This node's read models. Features add theirs as they start; `serve` keeps them all current. */
 export class ReadModels {
-  private readonly opened = new Map<Projection, ReadModel>();
+  private readonly models = new Map<Projection, ReadModel>();
 
   constructor(
     private readonly log: EventLog,
-    private readonly projections: readonly Projection[],
     private readonly folder: string,
     private readonly logger: Logger,
   ) {}
 
+  /** The one read model of a projection. Its file is opened on first use. */
   of(projection: Projection): ReadModel {
-    let model = this.opened.get(projection);
+    let model = this.models.get(projection);
     if (!model)
-      this.opened.set(projection, (model = new ReadModel(this.log, projection, this.folder, this.logger)));
+      this.models.set(projection, (model = new ReadModel(this.log, projection, this.folder, this.logger)));
     return model;
   }
 
   all(): ReadModel[] {
-    return this.projections.map((projection) => this.of(projection));
+    return [...this.models.values()];
   }
 
   close(): void {
-    for (const model of this.opened.values()) model.close();
+    for (const model of this.models.values()) model.close();
   }
 }
