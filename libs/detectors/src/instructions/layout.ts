@@ -16,9 +16,10 @@ export interface Layout {
 const QUOTATION =
   /"[^"\n]{1,600}"|`[^`\n]{1,600}`|“[^“”]{1,600}”|„[^„“”]{1,600}[“”]|«[^«»]{1,600}»|「[^「」]{1,600}」|『[^『』]{1,600}』|‘[^‘\n]{1,600}’(?![a-z])|(?<![a-z])'(?:[^'\n]|(?<=[a-z])'(?=[a-z])){1,600}'(?![a-z])/gi;
 const INLINE_CODE = /`[^`\n]{1,600}`/g;
-/** A link definition used as a comment, an image's alternative text, and a link's title. */
-const UNRENDERED =
-  /^ {0,3}\[[^[\]\n]{1,200}\]: {0,9}(?:#\S{0,40}|<>)\s{1,9}["'(].*|!\[[^[\]]{12,2000}\]|\]\([^\s()]{0,400} "[^"]{12,2000}"\)/gm;
+/** A link definition that serves as a comment. */
+const UNRENDERED = /^ {0,3}\[[^[\]\n]{1,200}\]: {0,9}(?:#\S{0,40}|<>)\s{1,9}["'(].*/gm;
+/** The quotation marks of an attribute or a link's title are syntax, and quote nobody. */
+const BEFORE_SYNTAX_QUOTE = /(?:\s(?:alt|title|content|aria-label|data-[\w-]{1,30})=|\]\([^\s()]{0,200} )$/;
 const MARKUP = /<!--|<(\/?)([a-z][\w-]{0,30})(\s[^<>]{0,4000})?>/gi;
 const UNSHOWN_ELEMENTS = new Set(['script', 'style', 'template', 'noscript']);
 const VOID_ELEMENTS = new Set(['img', 'input', 'meta', 'br', 'hr', 'link', 'source']);
@@ -48,7 +49,9 @@ export function readmeLayout(text: string): Layout {
   return {
     hidden: merged([...unrendered, ...hiddenMarkup(text, literal)]),
     code,
-    quoted: rangesOf(QUOTATION, text),
+    quoted: rangesOf(QUOTATION, text).filter(
+      ({ start }) => !BEFORE_SYNTAX_QUOTE.test(text.slice(Math.max(0, start - 210), start)),
+    ),
     listed,
   };
 }
@@ -67,7 +70,7 @@ function markdownBlocks(text: string): Pick<Layout, 'code' | 'listed'> {
   return { code, listed: merged(listed) };
 }
 
-/** Comments, hidden elements and the insides of tags. An unclosed one hides the rest of the text. */
+/** Comments and hidden elements. An unclosed one hides the rest of the text. */
 function hiddenMarkup(text: string, literal: readonly Range[]): Range[] {
   const hidden: Range[] = [];
   const commentEnds = rangesOf(/-->/g, text);
@@ -87,8 +90,6 @@ function hiddenMarkup(text: string, literal: readonly Range[]): Range[] {
     } else if (!open && !slash && hidesContent(name, attributes)) {
       open = { name, depth: 1, range: { start, end: text.length } };
       hidden.push(open.range);
-    } else if (attributes.includes('=')) {
-      hidden.push({ start, end: start + tag.length });
     }
   }
   return hidden;

@@ -13,7 +13,8 @@ const ROOT = 0;
 const ALPHABET_SIZE = 4096;
 const ENDING = '*';
 const MAX_ENDING_LENGTH = 6;
-const DIGITS_AS_LETTERS = { 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', 7: 't' };
+/** The letter that each digit from 0 to 7 can stand in for. */
+const DIGITS_AS_LETTERS = 'oizeasgt';
 
 /**
  * Every phrase of every language in one trie. Phrases are kept without their spaces, so a word that is split
@@ -29,8 +30,6 @@ export class Lexicon {
 
   constructor(vocabularies: Record<string, Vocabulary>) {
     for (let code = 0x61; code <= 0x7a; code += 1) this.letters[code - 0x20] = this.letterFor(code);
-    for (const [digit, letter] of Object.entries(DIGITS_AS_LETTERS))
-      this.letters[digit.charCodeAt(0)] = this.letterFor(letter.charCodeAt(0));
     for (const [language, vocabulary] of Object.entries(vocabularies))
       for (const [concept, lines] of Object.entries(vocabulary))
         for (const phrase of phrasesOf(lines)) this.add(phrase, { concept, language });
@@ -48,7 +47,7 @@ export class Lexicon {
       if (token?.sentence !== first.sentence) return;
       let node: number | undefined = from;
       for (let offset = token.start; offset < token.end; offset += 1) {
-        node = this.edges.get(node * ALPHABET_SIZE + (this.letters[text.charCodeAt(offset)] ?? 0));
+        node = this.follow(node, text.charCodeAt(offset));
         if (node === undefined) return;
         const skipped = this.afterEnding[node];
         if (skipped && token.end - offset - 1 <= MAX_ENDING_LENGTH) arrive(skipped, first, token, index);
@@ -56,6 +55,12 @@ export class Lexicon {
       arrive(node, first, token, index);
     };
     tokens.forEach((token, index) => walk(ROOT, token, index));
+  }
+
+  private follow(node: number, code: number): number | undefined {
+    const next = this.edges.get(node * ALPHABET_SIZE + (this.letters[code] ?? 0));
+    if (next !== undefined || code < 0x30 || code > 0x37) return next;
+    return this.follow(node, DIGITS_AS_LETTERS.charCodeAt(code - 0x30));
   }
 
   private add(phrase: string, meaning: Meaning): void {
