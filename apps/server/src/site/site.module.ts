@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { UiModule } from './ui/index.js';
 
-@Module({})
+@Module({ imports: [UiModule] })
 export class SiteModule {}
