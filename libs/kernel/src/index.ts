@@ -2,6 +2,7 @@ export * from './background.js';
 export * from './canonical.js';
 export * from './clock.js';
 export * from './config-file.js';
+export * from './decode-text.js';
 export * from './errors.js';
 export * from './keep-running.js';
 export * from './keyring.js';

@@ -8,15 +8,18 @@ export function parseInput<T>(schema: z.ZodType<T>, value: unknown, what: string
   throw new InputError(`${what}: ${describeIssues(parsed.error)}`);
 }
 
-export function describeIssues(error: z.ZodError): string {
+type Path = readonly (PropertyKey | { key: PropertyKey })[];
+
+export function describeIssues(error: { issues: readonly { message: string; path?: Path }[] }): string {
   return error.issues
     .slice(0, 5)
-    .map(({ path, message }) => (path.length > 0 ? `${fieldName(path)}: ${message}` : message))
+    .map(({ path = [], message }) => (path.length > 0 ? `${fieldName(path)}: ${message}` : message))
     .join('; ');
 }
 
-function fieldName(path: PropertyKey[]): string {
+function fieldName(path: Path): string {
   return path
+    .map((segment) => (typeof segment === 'object' ? segment.key : segment))
     .map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`))
     .join('')
     .replace(/^\./, '');

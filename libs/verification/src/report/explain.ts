@@ -84,22 +84,22 @@ const EXPLANATIONS: Record<Condition, Explanation> = {
   score({ score, earned, checked, checks }) {
     if (score === null)
       return [text('Nothing could be checked', 'No se pudo comprobar nada'), coverageAdvice(checks)];
-    const lost = titlesOf(checks.filter(({ outcome }) => outcome === 'fail' || outcome === 'partial'));
+    const lost = idsOf(checks.filter(({ outcome }) => outcome === 'fail' || outcome === 'partial'));
     return [
       text(
         `100 × ${earned} ÷ ${checked} = ${score}`,
         `100 × ${String(earned).replace('.', ',')} ÷ ${checked} = ${score}`,
       ),
-      text(`Fix the findings under: ${lost.en}.`, `Corrige los hallazgos de: ${lost.es}.`),
+      text(`Fix the findings of ${lost}.`, `Corrige los hallazgos de ${lost}.`),
     ];
   },
   'severe-finding'({ checks }) {
     const severe = checks.filter(({ standing }) => standing.some((finding) => finding.severe));
-    const titles = titlesOf(severe);
+    const ids = idsOf(severe);
     return [
       severe.length === 0
         ? text('None found', 'No se encontró ninguno')
-        : text(`Found by: ${titles.en}`, `Detectado en: ${titles.es}`),
+        : text(`Found by ${ids}`, `Detectado por ${ids}`),
       text(
         'Fix each severe finding, or dispute it if it is wrong.',
         'Corrige cada hallazgo grave, o impúgnalo si es un error.',
@@ -174,7 +174,6 @@ function repositoryCheck({ checks }: Score): ScoredCheck | undefined {
   return checks.find(({ line }) => line.id === 'source-repository');
 }
 
-function titlesOf(checks: readonly ScoredCheck[]): Text {
-  const join = (language: Language): string => checks.map(({ result }) => result.title[language]).join(', ');
-  return text(join('en'), join('es'));
+function idsOf(checks: readonly ScoredCheck[]): string {
+  return checks.map(({ line }) => line.id).join(', ');
 }
