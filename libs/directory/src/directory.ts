@@ -1,0 +1,186 @@
+import { NotFoundError } from '#kernel';
+import type { Database, ReadModel, ReadModels } from '#kernel/sqlite';
+import {
+  defaultPolicy,
+  FAILURE_REASONS,
+  type Judgement,
+  type Mark,
+  markSchema,
+  type Policy,
+  type RecordedRun,
+  type Registration,
+  type Standing,
+} from '#verification/core';
+import { readRegistration } from './listing-draft.js';
+import { directoryProjection } from './projection.js';
+import { type Publisher, publisherOf } from './publisher.js';
+import { searchListings, type SearchQuery } from './search.js';
+import { type Facts, type ListingRow, RUNS_KEPT, type StoredRun } from './tables.js';
+import { readTallies } from './tallies.js';
+
+export interface DirectoryEntry {
+  name: string;
+  registration: Registration;
+  standing: Standing;
+  mark: Mark;
+  score: number | null;
+  category: { id: string; from: 'name' | 'tool-names' } | null;
+  publisher: Publisher;
+  /** The revision and time of its stream's last event. */
+  revision: number;
+  updatedAt: string;
+}
+
+export interface Stats {
+  /** Without the removed ones. */
+  servers: number;
+  verified: number;
+  marks: Record<Mark, number>;
+  categories: Record<string, number>;
+  /** Endpoints, by the outcome of their latest probe. */
+  probes: Record<'ok' | 'auth-required' | 'not-requested' | 'failed', number>;
+  probeFailures: Record<(typeof FAILURE_REASONS)[number], number>;
+}
+
+const SELECT_RUN = `SELECT run, judgements.judgement FROM listings JOIN runs ON runs.listing = listings.id
+  JOIN judgements ON judgements.listing = listings.id AND digest = runs.judgement WHERE name = ?`;
+
+/** The public's questions, answered from the read model alone. */
+export class Directory {
+  private readonly model: ReadModel;
+
+  constructor(readModels: ReadModels) {
+    this.model = readModels.of(directoryProjection);
+  }
+
+  /** Call it after a write, to see that write. */
+  catchUp(): Promise<void> {
+    return this.model.catchUp();
+  }
+
+  entry(name: string): DirectoryEntry | null {
+    return this.model.read((db) => {
+      const row = db.get<ListingRow>('SELECT * FROM listings WHERE name = ?', name);
+      return row ? entryOf(db, row) : null;
+    });
+  }
+
+  require(name: string): DirectoryEntry {
+    const entry = this.entry(name);
+    if (!entry) throw new NotFoundError(`No server named "${name}" is listed`);
+    return entry;
+  }
+
+  /** The little that a badge, or a cache of anything larger, needs. */
+  glance(name: string): Pick<ListingRow, 'mark' | 'score' | 'revision' | 'category'> | undefined {
+    return this.model.read((db) =>
+      db.get('SELECT mark, score, revision, category FROM listings WHERE name = ?', name),
+    );
+  }
+
+  /** The last ten, newest first, as they were recorded. */
+  runs(name: string): RecordedRun[] {
+    const rows = this.model.read((db) =>
+      db.all<RunRow>(`${SELECT_RUN} ORDER BY runs.revision DESC LIMIT ?`, name, RUNS_KEPT),
+    );
+    return rows.map((row) => recordedRunOf(name, row));
+  }
+
+  /** The run that the mark and score rest on, under today's corrections. Until one is conclusive, the latest. */
+  currentRun({ name, standing }: Pick<DirectoryEntry, 'name' | 'standing'>): RecordedRun | null {
+    const { basis, lastRun } = standing;
+    const brief = basis ?? (lastRun?.verdict.status === 'inconclusive' ? lastRun : null);
+    const row =
+      brief && this.model.read((db) => db.get<RunRow>(`${SELECT_RUN} AND run_id = ?`, name, brief.runId));
+    if (!row) return null;
+    const recorded = recordedRunOf(name, row);
+    return { ...recorded, run: { ...recorded.run, verdict: brief.verdict } };
+  }
+
+  search(query: SearchQuery): { items: DirectoryEntry[]; nextCursor: string | null } {
+    return this.model.read((db) => {
+      const { ids, nextCursor } = searchListings(db, query);
+      const rows = ids.flatMap((id) => db.get<ListingRow>('SELECT * FROM listings WHERE id = ?', id) ?? []);
+      return { items: rows.map((row) => entryOf(db, row)), nextCursor };
+    });
+  }
+
+  stats(): Stats {
+    const [marks, categories, probes] = this.model.read(
+      (db) => [readTallies(db, 'mark'), readTallies(db, 'category'), readTallies(db, 'probe')] as const,
+    );
+    const byMark = countsOf(markSchema.options, marks);
+    const probeFailures = countsOf(FAILURE_REASONS, probes);
+    return {
+      servers: sum(byMark) - byMark.removed,
+      verified: byMark.verified,
+      marks: byMark,
+      categories,
+      probes: { ...countsOf(['ok', 'auth-required', 'not-requested'], probes), failed: sum(probeFailures) },
+      probeFailures,
+    };
+  }
+
+  policy(): Policy {
+    const row = this.model.read((db) => db.get<{ policy: string }>('SELECT policy FROM policy'));
+    return row ? (JSON.parse(row.policy) as Policy) : defaultPolicy();
+  }
+
+  /** The listings with a run, an expiry or a lapse due, longest due first. Pass the last one as `after` to go on. */
+  due(now: string, limit = 500, after: DueListing = { id: 0, name: '', dueAt: '' }): DueListing[] {
+    const sql =
+      'SELECT id, name, due_at AS dueAt FROM listings WHERE due_at <= ? AND (due_at, id) > (?, ?) ORDER BY due_at, id LIMIT ?';
+    return this.model.read((db) => db.all<DueListing>(sql, now, after.dueAt, after.id, limit));
+  }
+
+  /** The names of the listings that are not removed, in order, a page at a time. */
+  names(after = '', limit = 500): string[] {
+    const sql = "SELECT name FROM listings WHERE name > ? AND mark != 'removed' ORDER BY name LIMIT ?";
+    return this.model.read((db) => db.all<{ name: string }>(sql, after, limit)).map(({ name }) => name);
+  }
+}
+
+export interface DueListing {
+  id: number;
+  name: string;
+  dueAt: string;
+}
+
+interface RunRow {
+  run: string;
+  judgement: string;
+}
+
+function entryOf(db: Database, row: ListingRow): DirectoryEntry {
+  const facts = JSON.parse(row.facts) as Facts;
+  const registration = readRegistration(db, row.id);
+  return {
+    name: row.name,
+    registration,
+    standing: JSON.parse(row.standing) as Standing,
+    mark: row.mark,
+    score: row.score,
+    category:
+      row.category === null
+        ? null
+        : { id: row.category, from: facts.nameCategory === null ? 'tool-names' : 'name' },
+    publisher: publisherOf(row.name, registration.origin, facts.namespaceProof),
+    revision: row.revision,
+    updatedAt: row.updated_at,
+  };
+}
+
+function recordedRunOf(server: string, row: RunRow): RecordedRun {
+  return { server, ...(JSON.parse(row.run) as StoredRun), judgement: JSON.parse(row.judgement) as Judgement };
+}
+
+function countsOf<Key extends string>(
+  keys: readonly Key[],
+  tallies: Record<string, number>,
+): Record<Key, number> {
+  return Object.fromEntries(keys.map((key) => [key, tallies[key] ?? 0])) as Record<Key, number>;
+}
+
+function sum(counts: Record<string, number>): number {
+  return Object.values(counts).reduce((total, count) => total + count, 0);
+}

@@ -1,0 +1,55 @@
+import { categoryOf, type RecordedEvent, upcast } from '#kernel';
+import type { Database, Projection } from '#kernel/sqlite';
+import { listingEvents, listingNameOf, listingStream, policyEvents, policyStream } from '#verification/core';
+import { templateSetSize } from './categories/index.js';
+import { categoryFor, ListingDraft } from './listing-draft.js';
+import { type Facts, type ListingRow, SCHEMA } from './tables.js';
+import { Tallies } from './tallies.js';
+
+/** Everything that the public sees: current score and mark, the last ten runs, search, categories and totals. */
+export const directoryProjection: Projection = {
+  name: 'directory',
+  version: 1,
+  categories: [listingStream.category, policyStream.category],
+  schema: SCHEMA,
+  apply,
+};
+
+function apply(db: Database, events: readonly RecordedEvent[]): void {
+  const drafts = new Map<string, ListingDraft>();
+  for (const event of events) {
+    if (categoryOf(event.stream) === policyStream.category) {
+      db.run(
+        'INSERT OR REPLACE INTO policy VALUES (1, ?)',
+        JSON.stringify(upcast(policyEvents, event).data.policy),
+      );
+      continue;
+    }
+    let draft = drafts.get(event.stream);
+    if (!draft) drafts.set(event.stream, (draft = new ListingDraft(db, listingNameOf(event.stream))));
+    draft.apply(upcast(listingEvents, event));
+  }
+
+  const tallies = new Tallies();
+  for (const draft of drafts.values()) draft.tally(tallies);
+  const toolSets = tallies.write(db, 'tool-set');
+  for (const draft of drafts.values()) draft.save(tallies);
+  for (const { key, before, after } of toolSets) {
+    if (before < templateSetSize() !== after < templateSetSize()) recategorise(db, key, tallies);
+  }
+  for (const kind of ['mark', 'category', 'probe'] as const) tallies.write(db, kind);
+}
+
+/** A tool set has become a template, or stopped being one, for every listing that has it. */
+function recategorise(db: Database, toolSet: string, tallies: Tallies): void {
+  const rows = db.all<Pick<ListingRow, 'id' | 'category' | 'facts'>>(
+    'SELECT id, category, facts FROM listings WHERE tool_set = ?',
+    toolSet,
+  );
+  for (const row of rows) {
+    const category = categoryFor(db, JSON.parse(row.facts) as Facts);
+    tallies.add('category', row.category, -1);
+    tallies.add('category', category, 1);
+    db.run('UPDATE listings SET category = ? WHERE id = ?', category, row.id);
+  }
+}

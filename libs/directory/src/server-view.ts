@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import {
+  currentScore,
+  type Language,
+  listingSchema,
+  markOf,
+  markSchema,
+  originSchema,
+  type RecordedRun,
+  reportOf,
+  reportSchema,
+  type Ruled,
+  statusSchema,
+} from '#verification/core';
+import type { DirectoryEntry } from './directory.js';
+import { publisherSchema } from './publisher.js';
+
+export const serverSummarySchema = listingSchema
+  .pick({ name: true, title: true, description: true, version: true })
+  .extend({
+    origin: originSchema,
+    mark: markSchema,
+    verified: z.boolean(),
+    score: z.int().nullable(),
+    category: z.object({ id: z.string(), from: z.enum(['name', 'tool-names']) }).nullable(),
+    publisher: publisherSchema,
+    registryStatus: z.enum(['active', 'deprecated', 'deleted']).nullable(),
+    latestRun: z.object({ runId: z.string(), ranAt: z.string(), status: statusSchema }).nullable(),
+  });
+
+const ruledSchema = z.object({ at: z.string(), reason: z.string() });
+
+export const serverViewSchema = serverSummarySchema.extend({
+  ...listingSchema.pick({ websiteUrl: true, repository: true, packages: true, remotes: true }).shape,
+  corrections: z.array(
+    ruledSchema.extend({ id: z.string(), findingIds: z.array(z.string()), expiresAt: z.string().nullable() }),
+  ),
+  suspension: ruledSchema.nullable(),
+  removal: ruledSchema.nullable(),
+  report: reportSchema
+    .nullable()
+    .describe('The last conclusive run, with corrections applied. Until there is one, the latest run'),
+});
+
+export type ServerSummary = z.infer<typeof serverSummarySchema>;
+export type ServerView = z.infer<typeof serverViewSchema>;
+type Described = Pick<DirectoryEntry, 'registration' | 'standing' | 'category' | 'publisher'>;
+
+/** A listing as lists show it to programs. */
+export function serverSummaryOf({ registration, standing, category, publisher }: Described): ServerSummary {
+  const { name, title, description, version } = registration.listing;
+  const { lastRun } = standing;
+  const mark = markOf(standing);
+  return {
+    name,
+    title,
+    description,
+    version,
+    origin: registration.origin,
+    mark,
+    verified: mark === 'verified',
+    score: currentScore(standing),
+    category,
+    publisher,
+    registryStatus: registration.publication?.status ?? null,
+    latestRun: lastRun && { runId: lastRun.runId, ranAt: lastRun.ranAt, status: lastRun.verdict.status },
+  };
+}
+
+/** A listing in full, with the run that its mark rests on. */
+export function serverViewOf(
+  entry: Described,
+  run: RecordedRun | null,
+  language: Language = 'en',
+): ServerView {
+  const { websiteUrl, repository, packages, remotes } = entry.registration.listing;
+  const { corrections, suspension, removal } = entry.standing;
+  return {
+    ...serverSummaryOf(entry),
+    websiteUrl,
+    repository,
+    packages,
+    remotes,
+    corrections: corrections.map(({ rulingId, at, reason, findingIds, expiresAt }) => ({
+      id: rulingId,
+      at,
+      reason,
+      findingIds,
+      expiresAt,
+    })),
+    suspension: suspension && publicPartOf(suspension),
+    removal: removal && publicPartOf(removal),
+    report: run && reportOf(run, language),
+  };
+}
+
+function publicPartOf({ at, reason }: Ruled): z.infer<typeof ruledSchema> {
+  return { at, reason };
+}

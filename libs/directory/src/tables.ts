@@ -1,0 +1,76 @@
+import type { Judgement, Mark, Run, ToolChange } from '#verification/core';
+
+export const SCHEMA = `
+  CREATE TABLE listings (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    mark TEXT NOT NULL,
+    score INTEGER,
+    revision INTEGER NOT NULL,
+    category TEXT,
+    place INTEGER,
+    due_at TEXT,
+    tool_set TEXT,
+    updated_at TEXT NOT NULL,
+    facts TEXT NOT NULL,
+    standing TEXT NOT NULL
+  );
+  CREATE INDEX listings_by_place ON listings (place) WHERE place IS NOT NULL;
+  CREATE INDEX listings_by_category ON listings (category, place) WHERE place IS NOT NULL AND category IS NOT NULL;
+  CREATE INDEX listings_by_due ON listings (due_at) WHERE due_at IS NOT NULL;
+  CREATE INDEX listings_by_tool_set ON listings (tool_set) WHERE tool_set IS NOT NULL;
+
+  CREATE TABLE registrations (listing INTEGER PRIMARY KEY, registration TEXT NOT NULL);
+  CREATE TABLE judgements (listing INTEGER, digest TEXT, judgement TEXT NOT NULL, UNIQUE (listing, digest));
+  CREATE TABLE runs (
+    listing INTEGER, revision INTEGER, run_id TEXT NOT NULL, judgement TEXT NOT NULL, run TEXT NOT NULL,
+    UNIQUE (listing, revision)
+  );
+
+  -- Totals are kept as they change, so that no page has to count rows.
+  CREATE TABLE tallies (kind TEXT, key TEXT, count INTEGER NOT NULL, PRIMARY KEY (kind, key)) WITHOUT ROWID;
+  CREATE TABLE policy (id INTEGER PRIMARY KEY, policy TEXT NOT NULL);
+
+  -- A row's id is its listing's place, so matches come out best first and none has to be sorted.
+  CREATE VIRTUAL TABLE search USING fts5 (
+    name, about, content = '', contentless_delete = 1, detail = column, tokenize = 'porter unicode61 remove_diacritics 2'
+  );
+`;
+
+/** How many of a listing's runs stay in view. The log keeps them all. */
+export const RUNS_KEPT = 10;
+
+export interface ListingRow {
+  id: number;
+  name: string;
+  mark: Mark;
+  score: number | null;
+  revision: number;
+  category: string | null;
+  /** Its rank, then its id: the order of every list. Null once removed. */
+  place: number | null;
+  tool_set: string | null;
+  updated_at: string;
+  facts: string;
+  standing: string;
+}
+
+/** What the projection has worked out about a listing and must not forget between events. */
+export interface Facts {
+  nameCategory: string | null;
+  /** From the last run that saw any tools. */
+  tools: { digest: string; topic: string | null; words: string } | null;
+  /** For each endpoint of the latest run: why it failed, else its outcome. */
+  probes: string[];
+  namespaceProof: Judgement['namespaceProof'];
+  /** They arrive just before their run, and a page of the log can end in between. */
+  toolChanges: ToolChange[];
+  runCount: number;
+}
+
+export interface StoredRun {
+  run: Run;
+  toolChanges: ToolChange[];
+}
+
+export type TallyKind = 'mark' | 'category' | 'probe' | 'tool-set';
