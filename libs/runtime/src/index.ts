@@ -1,0 +1,5 @@
+export { jsonLogger } from './loggers.js';
+export { openNetwork } from './outbound.js';
+export * from './runtime.js';
+export { SOURCE_HOST } from './services.js';
+export * from './settings/index.js';

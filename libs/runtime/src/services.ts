@@ -1,0 +1,85 @@
+import { join } from 'node:path';
+import type { InjectionToken } from '@nestjs/common';
+import { Directory } from '#directory';
+import { Background, Clock, EventLog, Keyring, Logger, Operator, RawSettings, Streams } from '#kernel';
+import { ReadModels } from '#kernel/sqlite';
+import { SqliteLog } from '#log-sqlite';
+import { Network } from '#net';
+import { builtInSources, RegistryClient, type SourceHost } from '#sources';
+import { CheckRegistry, EvidenceStore, Examiner, Gatherer } from '#verification';
+import { environmentOf, openNetwork } from './outbound.js';
+import { secretIn } from './secret.js';
+import { installedChecks, loadPlugins, Settings } from './settings/index.js';
+
+/** The token of what sources are handed. */
+export const SOURCE_HOST = Symbol('source host');
+
+export interface Services {
+  /** What any provider may inject. */
+  byToken: Map<InjectionToken, unknown>;
+  close(): Promise<void>;
+}
+
+/** Puts the parts together. Sources and checks come before the log, so that a bad setting touches no data. */
+export async function openServices(settings: Settings, clock: Clock, logger: Logger): Promise<Services> {
+  const { dataDir, offline, allowLocal, raw } = settings;
+  const plugins = await loadPlugins(settings.plugins);
+  const checks = await installedChecks(plugins);
+  const network = openNetwork(settings, join(dataDir, 'cache', 'http.sqlite'));
+  const host: SourceHost = { network, env: raw.values, dataDir, offline, allowLocal, logger };
+  const gatherer = new Gatherer(
+    [...builtInSources(host), ...plugins.flatMap((plugin) => plugin.sources?.(host) ?? [])],
+    clock,
+  );
+  const registry = new RegistryClient(host);
+
+  const log = await openLog(settings);
+  const streams = new Streams(log, clock);
+  const evidence = new EvidenceStore(log.vault);
+  const readModels = new ReadModels(log, join(dataDir, 'read-models'), logger);
+  const byToken = new Map<InjectionToken, unknown>([
+    [Settings, settings],
+    [RawSettings, raw],
+    [Operator, operatorOf(settings)],
+    [Clock, clock],
+    [Logger, logger],
+    [EventLog, log],
+    [Streams, streams],
+    [Keyring, new Keyring(log.vault, settings.secret ?? secretIn(dataDir))],
+    [Background, new Background(log, logger)],
+    [ReadModels, readModels],
+    [Directory, new Directory(readModels)],
+    [Network, network],
+    [SOURCE_HOST, host],
+    [RegistryClient, registry],
+    [Gatherer, gatherer],
+    [CheckRegistry, checks],
+    [EvidenceStore, evidence],
+    [Examiner, new Examiner(gatherer, checks, evidence, streams, clock, environmentOf(settings, network))],
+  ]);
+  return {
+    byToken,
+    async close() {
+      await network.close();
+      readModels.close();
+      await log.close();
+    },
+  };
+}
+
+async function openLog({ eventStore, dataDir }: Settings): Promise<EventLog> {
+  if (!eventStore) return new SqliteLog(join(dataDir, 'log.sqlite'));
+  const { openEventStoreLog } = await import('#log-eventstore');
+  return openEventStoreLog(eventStore.url, { namespace: eventStore.namespace });
+}
+
+function operatorOf(settings: Settings): Operator {
+  return {
+    get publicUrl() {
+      return settings.siteUrl;
+    },
+    name: settings.operatorName,
+    contactEmail: settings.contactEmail,
+    simulated: settings.simulated,
+  };
+}

@@ -1,0 +1,3 @@
+// What a command can use without NestJS, a store or the network.
+export * from './plugins.js';
+export * from './settings.js';
