@@ -1,0 +1,7 @@
+import { Module } from '@nestjs/common';
+import { EvidenceController } from './evidence.controller.js';
+import { ServersController } from './servers.controller.js';
+import { StatsController } from './stats.controller.js';
+
+@Module({ controllers: [ServersController, EvidenceController, StatsController] })
+export class ApiModule {}
