@@ -1,0 +1,32 @@
+import { DEFAULT_PORT, jsonLogger, processVariables, type Role, Settings } from '#runtime';
+import { startServer, untilInterrupted } from '#server';
+import { print } from '../terminal/output.js';
+
+export interface ServeOptions {
+  port?: number;
+  host: string;
+  role: Role;
+  sync?: boolean;
+}
+
+export async function serve({ port = DEFAULT_PORT, host, role, sync }: ServeOptions): Promise<void> {
+  const interrupted = untilInterrupted();
+  const env = { ...processVariables(), ...(sync && { SELLO_SYNC: '1' }) };
+  const settings = new Settings(env);
+  const logger = await jsonLogger(settings);
+  if (settings.allowLocal) {
+    logger.warn(
+      {},
+      'SELLO_ALLOW_LOCAL is on: any listing can make the probe reach this machine. Never use it in public',
+    );
+  }
+  const server = await startServer({ env, logger, port, host, role });
+  logger.info(
+    { url: server.url, role, log: settings.eventStore ? 'EventStoreDB' : settings.dataDir },
+    'Listening',
+  );
+  print(`Sello is listening on ${server.url}`);
+  await interrupted;
+  logger.info({}, 'Finishing the work in hand; signal again to stop at once');
+  await server.close();
+}

@@ -1,0 +1,76 @@
+import { type Command, Option } from 'commander';
+import type { CheckOptions } from '../actions/check.js';
+import type { ProbeOptions } from '../actions/probe.js';
+import { examples } from './examples.js';
+
+export function addCheckingCommands(program: Command): void {
+  program
+    .command('check')
+    .summary('run the checks on a server, record the run and print its report')
+    .description(
+      'Runs the eleven checks now, records the run and prints the report. Exits 0 only if the server is Verified.',
+    )
+    .argument(
+      '<target>',
+      'a server.json file (- for standard input), a registry name, npm:name[@version], pypi:name[@version], a repository URL or an endpoint URL',
+    )
+    .option('--json', 'print the report as JSON')
+    .option('--dry-run', 'record nothing')
+    .addHelpText(
+      'after',
+      examples(
+        'check server.json',
+        'check io.github.acme/notes',
+        'check pypi:notes-mcp@1.2.0 --json',
+        'check https://mcp.example.com/mcp',
+      ),
+    )
+    .action(async (target: string, options: CheckOptions) => {
+      process.exitCode = await (await import('../actions/check.js')).check(target, options);
+    });
+
+  program
+    .command('probe')
+    .summary('shake hands with one endpoint')
+    .description(
+      'Probes one endpoint and records nothing. It calls no tool. Exits 0 only if the outcome is ok.',
+    )
+    .argument('<url>', 'the endpoint; for one on this machine, set SELLO_ALLOW_LOCAL=1')
+    .addOption(
+      new Option('--transport <type>', 'the transport to try first').choices(['streamable-http', 'sse']),
+    )
+    .option('--json', 'print the result as JSON')
+    .addHelpText(
+      'after',
+      examples('probe https://mcp.example.com/mcp', 'probe https://mcp.example.com/sse --transport sse'),
+    )
+    .action(async (url: string, options: ProbeOptions) => {
+      process.exitCode = await (await import('../actions/probe.js')).probe(url, options);
+    });
+
+  program
+    .command('scan')
+    .summary('run the two tool-safety checks on a file, offline')
+    .description(
+      'Looks for hidden instructions and unmarked destructive tools. It needs no network and records nothing.',
+    )
+    .argument(
+      '<file>',
+      'a tools/list result, a README, or JSON Lines of {tools, readme} (- for standard input)',
+    )
+    .option('--json', 'print one JSON line for each record')
+    .addHelpText('after', examples('scan README.md', 'scan tools.json --json'))
+    .action(async (file: string, options: { json?: boolean }) => {
+      process.exitCode = await (await import('../actions/scan.js')).scan(file, options);
+    });
+
+  program
+    .command('history')
+    .description('show a server’s last ten runs, newest first')
+    .argument('<name>', 'the listing’s name')
+    .option('--json', 'print an array of reports')
+    .addHelpText('after', examples('history io.github.acme/notes', 'history npm:notes-mcp --json'))
+    .action(async (name: string, options: { json?: boolean }) => {
+      await (await import('../actions/history.js')).history(name, options);
+    });
+}

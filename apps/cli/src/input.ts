@@ -1,0 +1,68 @@
+import { createReadStream } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { decodeText, InputError, messageOf } from '#kernel';
+
+export const MIB = 1024 * 1024;
+
+const REASONS: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission was denied',
+};
+
+export function nameOfInput(file: string): string {
+  return file === '-' ? 'standard input' : file;
+}
+
+/** The text of a file, or of standard input for `-`, in whatever encoding it was saved, and unzipped if need be. */
+export async function readInput(file: string, maxBytes: number): Promise<string> {
+  const tooLarge = new InputError(`${nameOfInput(file)} is larger than the limit of ${maxBytes / MIB} MiB`);
+  try {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of (file === '-'
+      ? process.stdin
+      : createReadStream(file)) as AsyncIterable<Buffer>) {
+      if ((size += chunk.length) > maxBytes) throw tooLarge;
+      chunks.push(chunk);
+    }
+    const bytes = Buffer.concat(chunks);
+    return decodeText(
+      bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes, { maxOutputLength: maxBytes }) : bytes,
+    );
+  } catch (cause) {
+    const { code = '' } = cause as NodeJS.ErrnoException;
+    if (cause === tooLarge || code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge;
+    throw new InputError(`Cannot read ${nameOfInput(file)}: ${REASONS[code] ?? messageOf(cause)}`, { cause });
+  }
+}
+
+/** Parses JSON. The error says where it goes wrong; `firstLine` is the line that `source` starts on in its file. */
+export function parseJsonInput(source: string, what: string, firstLine = 1): unknown {
+  try {
+    return JSON.parse(source);
+  } catch (cause) {
+    throw new InputError(
+      `${what} is not valid JSON: ${source.trim() === '' ? 'it is empty' : locateFault(source, firstLine)}`,
+      { cause },
+    );
+  }
+}
+
+/** Never quotes the text, as JSON.parse does: a file given by mistake may hold secrets. */
+function locateFault(source: string, firstLine: number): string {
+  const errors: ParseError[] = [];
+  try {
+    parse(source, errors, { disallowComments: true });
+  } catch {
+    return 'it is nested too deeply';
+  }
+  const [fault] = errors;
+  if (!fault) return 'it holds a character that JSON does not allow';
+  const lines = source.slice(0, fault.offset).split('\n');
+  const what = printParseErrorCode(fault.error)
+    .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
+    .toLowerCase();
+  return `${what} at line ${firstLine + lines.length - 1}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+}
