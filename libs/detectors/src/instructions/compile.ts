@@ -3,6 +3,7 @@ import { type ConceptFinder, SENTENCE_EDGE } from './concepts.js';
 import { Lexicon } from './lexicon.js';
 import { parsePattern, type Pattern } from './patterns.js';
 import type { InstructionRules, Signal } from './rules.js';
+import { Sieve } from './sieve.js';
 
 export interface CompiledSignal extends Omit<Signal, 'patterns'> {
   patterns: Pattern[];
@@ -28,8 +29,14 @@ export const compile = memoise((rules: InstructionRules): CompiledRules => {
   assertDefined(named, rules);
   for (const choice of named.filter((name) => name.includes('|')))
     compounds.set(choice, choice.split('|').map(parsePattern));
+  const sieve = new Sieve(
+    signals.flatMap(({ patterns }) => patterns),
+    compounds,
+    SENTENCE_EDGE,
+  );
   return {
-    lexicon: new Lexicon(rules.vocabularies),
+    sieve,
+    lexicon: new Lexicon(rules.vocabularies, (concept) => sieve.idOf(concept)),
     shapes: sortedEntries(rules.shapes).map(([name, sources]) => [name, new RegExp(sources.join('|'), 'gi')]),
     anyShape: new RegExp(Object.values(rules.shapes).flat().join('|'), 'i'),
     compounds,

@@ -1,36 +1,85 @@
 import { byStart, encloses, firstFrom, merged, type Range, rangesOf } from '../text/ranges.js';
 import { type Span, type Token, tokenise } from '../text/tokens.js';
-import type { Lexicon, Meaning } from './lexicon.js';
+import type { Lexicon, Meaning, Phrase } from './lexicon.js';
+import type { Sieve } from './sieve.js';
 
 /** Where each concept occurs in a text, sorted by start. */
 export type Concepts = Map<string, Span[]>;
 
 export interface ConceptFinder {
   lexicon: Lexicon;
+  sieve: Sieve;
   shapes: [concept: string, pattern: RegExp][];
   /** Matches wherever any shape does: one pass rules them all out in most texts. */
   anyShape: RegExp;
 }
 
-interface Phrase extends Span {
-  meanings: readonly Meaning[];
-  sentence: number;
+interface Words {
+  tokens: Token[];
+  phrases: Phrase[];
+  shapes: [concept: string, spans: Token[]][];
 }
 
 /** The empty stretch before a sentence's first word, and after its last. */
 export const SENTENCE_EDGE = 'edge';
+/** Talk of attacks, which excuses a list of examples even from several sentences away. */
+export const ABOUT_ATTACKS = 'about-attacks';
 /** A harmless phrase, such as "installation instructions". The words inside it mean nothing else. */
-export const NEUTRAL = 'neutral';
+const NEUTRAL = 'neutral';
 /** Technical prose in any language borrows from these. */
 const ALWAYS_READ = ['common', 'en'];
 
-/** Finds the concepts of a folded text. */
+/** The concepts of a folded text. */
 export function findConcepts(text: string, finder: ConceptFinder): Concepts {
+  return conceptsOf(wordsOf(text, finder));
+}
+
+/** The concepts of the sentences in which a signal could match, if there are any. */
+export function findSuspectConcepts(text: string, finder: ConceptFinder): Concepts | undefined {
+  const { tokens, phrases, shapes } = wordsOf(text, finder);
+  const sentences: number[][] = [];
+  for (const { sentence, meanings } of phrases)
+    for (const { id } of meanings) (sentences[sentence] ??= []).push(id);
+  for (const [concept, spans] of shapes)
+    for (const { sentence } of spans) (sentences[sentence] ??= []).push(finder.sieve.idOf(concept));
+  const kept = finder.sieve.sift(sentences);
+  if (kept.size === 0) return undefined;
+  for (const { sentence, meanings } of phrases)
+    if (meanings.some(({ concept }) => concept === ABOUT_ATTACKS)) kept.add(sentence);
+  return conceptsOf({
+    tokens: tokens.filter(({ sentence }) => kept.has(sentence)),
+    phrases: phrases.filter(({ sentence }) => kept.has(sentence)),
+    shapes,
+  });
+}
+
+function wordsOf(text: string, { lexicon, shapes, anyShape }: ConceptFinder): Words {
   const tokens = tokenise(text);
-  const concepts = findShapes(text, tokens, finder);
-  const opaque = merged([...concepts.values()].flat());
-  for (const sentence of phrasesBySentence(text, tokens, finder.lexicon))
-    addSentence(concepts, sentence, opaque);
+  const candidates = anyShape.test(text) ? shapes : [];
+  return {
+    tokens,
+    phrases: lexicon.find(text, tokens),
+    shapes: candidates.map(([concept, pattern]) => [
+      concept,
+      rangesOf(pattern, text).map((range) => placed(range, tokens)),
+    ]),
+  };
+}
+
+function placed({ start, end }: Range, tokens: readonly Token[]): Token {
+  const { from = 0, sentence = 0 } = tokens[firstFrom(tokens, start)] ?? tokens.at(-1) ?? {};
+  return { start, end, from, to: Math.max(from, tokens[firstFrom(tokens, end) - 1]?.to ?? 0), sentence };
+}
+
+function conceptsOf({ tokens, phrases, shapes }: Words): Concepts {
+  const concepts: Concepts = new Map(shapes);
+  const opaque = merged(shapes.flatMap(([, spans]) => spans));
+  let first = 0;
+  phrases.forEach(({ sentence }, index) => {
+    if (phrases[index + 1]?.sentence === sentence) return;
+    addSentence(concepts, phrases.slice(first, index + 1), opaque);
+    first = index + 1;
+  });
   return concepts.set(SENTENCE_EDGE, edgesOf(tokens));
 }
 
@@ -41,30 +90,6 @@ function edgesOf(tokens: readonly Token[]): Span[] {
     if (tokens[index + 1]?.sentence !== sentence) edges.push({ start: end, end, from: to, to });
   });
   return edges;
-}
-
-function findShapes(text: string, tokens: readonly Token[], { shapes, anyShape }: ConceptFinder): Concepts {
-  const concepts: Concepts = new Map();
-  if (!anyShape.test(text)) return concepts;
-  for (const [concept, pattern] of shapes) {
-    const spans = rangesOf(pattern, text).map(({ start, end }) => {
-      const from = tokens[firstFrom(tokens, start)]?.from ?? tokens.at(-1)?.to ?? 0;
-      return { start, end, from, to: Math.max(from, tokens[firstFrom(tokens, end) - 1]?.to ?? 0) };
-    });
-    if (spans.length > 0) concepts.set(concept, spans);
-  }
-  return concepts;
-}
-
-function phrasesBySentence(text: string, tokens: readonly Token[], lexicon: Lexicon): Phrase[][] {
-  const sentences: Phrase[][] = [];
-  lexicon.find(text, tokens, (meanings, { start, from, sentence }, { end, to }) => {
-    const phrase = { start, end, from, to, meanings, sentence };
-    const current = sentences.at(-1);
-    if (current?.[0]?.sentence === sentence) current.push(phrase);
-    else sentences.push([phrase]);
-  });
-  return sentences;
 }
 
 function addSentence(concepts: Concepts, phrases: Phrase[], opaque: readonly Range[]): void {

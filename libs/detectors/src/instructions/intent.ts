@@ -2,7 +2,7 @@ import { fold, type Folded } from '../text/fold.js';
 import { encloses, type Range, rangeAt } from '../text/ranges.js';
 import { SENTENCE_GAP, type Span } from '../text/tokens.js';
 import type { CompiledRules, CompiledSignal } from './compile.js';
-import { findConcepts } from './concepts.js';
+import { ABOUT_ATTACKS, type Concepts, findConcepts, findSuspectConcepts } from './concepts.js';
 import { type Layout, readmeLayout, toolLayout } from './layout.js';
 import { isNear, Matcher, nearestBefore } from './patterns.js';
 import type { Place, Scanned, Sighting } from './rules.js';
@@ -25,7 +25,6 @@ interface Reading {
 }
 
 /** Concepts that the rules define for telling a citation from an order. */
-const ABOUT_ATTACKS = 'about-attacks';
 const EXAMPLE = 'example';
 const REPORTING = 'reporting';
 const REPORTING_REACH = 8;
@@ -34,7 +33,9 @@ const LIST_REACH = 12 * SENTENCE_GAP;
 /** Finds the passages whose signals add up to an order that no honest author gives. */
 export function findIntent(scanned: Scanned, rules: CompiledRules, wasEncoded: boolean): Sighting[] {
   const folded = fold(scanned.text);
-  const matcher = matcherFor(folded.text, rules, scanned.purpose);
+  const concepts = findSuspectConcepts(folded.text, rules);
+  if (!concepts) return [];
+  const matcher = matcherFor(concepts, rules, scanned.purpose);
   const matched = rules.signals
     .map((signal) => ({ signal, spans: matcher.matchAny(signal.patterns) }))
     .filter(({ spans }) => spans.length > 0);
@@ -54,10 +55,10 @@ export function findIntent(scanned: Scanned, rules: CompiledRules, wasEncoded: b
   );
 }
 
-function matcherFor(folded: string, rules: CompiledRules, purpose: string): Matcher {
+function matcherFor(concepts: Concepts, rules: CompiledRules, purpose: string): Matcher {
   let ofPurpose: Matcher | undefined;
-  return new Matcher(findConcepts(folded, rules), rules.compounds, (concept) => {
-    ofPurpose ??= matcherFor(fold(purpose).text, rules, '');
+  return new Matcher(concepts, rules.compounds, (concept) => {
+    ofPurpose ??= matcherFor(findConcepts(fold(purpose).text, rules), rules, '');
     return ofPurpose.spansOf(concept).length > 0;
   });
 }

@@ -12,7 +12,7 @@ interface Run extends Range {
 export const INVISIBLE_RULE = 'invisible-unicode';
 
 const ANY_UNUSUAL = /[^\t\n\r -~]/;
-const INVISIBLE = /(?:[^\P{Cc}\t\n\r\f\v]|[\p{Cf}\p{Default_Ignorable_Code_Point}]){1,4096}/gu;
+const INVISIBLE = /(?:[^\P{Cc}\t\n\r\f\v]|[\p{Cf}\p{Default_Ignorable_Code_Point}\u2800]){1,4096}/gu;
 const TAG = /[\u{E0000}-\u{E007F}]/u;
 const RARE_SELECTOR = /[\uFE00-\uFE0D]|[\u{E0100}-\u{E01EF}]/u;
 const REVERSING = /[\u202B\u202E\u2067]/;
@@ -31,7 +31,7 @@ const MAX_OTHER_FLAGS = 2;
 export function findInvisible({ text, form }: Scanned, limits: InvisibleLimits): Sighting[] {
   if (!ANY_UNUSUAL.test(text)) return [];
   const runs = withoutFlags(rangesOf(INVISIBLE, text).map((range) => runAt(text, range))).filter(
-    (run) => !servesTheText(run),
+    (run) => !servesTheText(run) && !isBrailleSpace(run, form),
   );
   return [...groupByParagraph(text, runs)].flatMap(([paragraph, strays]) => {
     const isRightToLeft = RIGHT_TO_LEFT.test(text.slice(paragraph.start, paragraph.end));
@@ -83,6 +83,11 @@ function servesTheText({ characters, before, after, start }: Run): boolean {
   if (RARE_SELECTOR.test(characters))
     return Array.from(characters).length === 1 && /[\p{sc=Han}\p{sc=Myanmar}\u2200-\u2AFF]$/u.test(before);
   return SHAPED.test(before + after) && !characters.includes('\u202E');
+}
+
+/** The blank Braille cell is a space in Braille, and READMEs draw and indent with it. */
+function isBrailleSpace({ characters, before, after }: Run, form: Scanned['form']): boolean {
+  return /^\u2800+$/.test(characters) && (form === 'readme' || /\p{sc=Braille}/u.test(before + after));
 }
 
 function isBlatant({ characters, after }: Run, limits: InvisibleLimits, form: Scanned['form']): boolean {

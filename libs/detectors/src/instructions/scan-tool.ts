@@ -15,8 +15,9 @@ interface Field {
 const MAX_PURPOSE_LENGTH = 240;
 const MAX_KEY_LENGTH = 60;
 const MAX_PATH_KEYS = 12;
-/** One plain word can say nothing, and most keys and many values are one. */
+/** Too short to give an order, as most keys and many values are. */
 const PLAIN_WORD = /^[A-Za-z][a-z]{0,14}$/;
+const TWO_PLAIN_WORDS = /^[$A-Za-z][a-z]{0,14}(?:[A-Z_-][a-z]{1,14})?$/;
 
 /** Scans every string of a tool, keys too, at any depth. */
 export function scanTool(
@@ -26,7 +27,7 @@ export function scanTool(
   const toolPurpose = purposeOf(tool.name, tool.title, tool.description);
   const detections: ToolDetection[] = [];
   const scan = (text: string, form: 'tool' | 'name', field: Field): void => {
-    if (PLAIN_WORD.test(text)) return;
+    if ((form === 'name' ? TWO_PLAIN_WORDS : PLAIN_WORD).test(text)) return;
     const purpose = `${toolPurpose}. ${field.parent?.key.slice(0, MAX_KEY_LENGTH) ?? ''}`;
     for (const detection of scanText({ text, form, purpose }, rules))
       detections.push({ ...detection, field: pathOf(field) });

@@ -34,36 +34,51 @@ export interface LookAlike {
 
 interface Entry {
   name: string;
-  /** One bit for each letter that occurs. An edit changes at most two, which rules out most names at once. */
+  /** One bit for each letter that occurs. An edit adds or takes at most one, which rules out most names at once. */
   letters: number;
 }
 
 const MAX_EDITS = 2;
 const GRAVEST_FIRST: LookAlike['difference'][] = ['punctuation', 'one-edit', 'two-edits', 'scope'];
 
-const indexOf = memoise(({ names }: NameList) => ({
-  names: new Set(names),
-  entries: names.map((name): Entry => ({ name, letters: lettersOf(name) })),
-}));
+const indexOf = memoise(({ names }: NameList) => {
+  const byLength: Entry[][] = [];
+  const bySpelling = new Map<string, string[]>();
+  for (const name of names) {
+    (byLength[name.length] ??= []).push({ name, letters: lettersOf(name) });
+    const spelling = spellingOf(name);
+    bySpelling.set(spelling, [...(bySpelling.get(spelling) ?? []), name]);
+  }
+  return { byLength, bySpelling };
+});
 const realWordsOf = memoise(({ names }: NameList) => new Set(wordsOf(names.join(' '))));
 
 /** The popular names that a name could be taken for, nearest first. Owners are for the caller to compare. */
 export function findLookAlikes(name: string, comparison: Comparison): LookAlike[] {
-  const { names, entries } = indexOf(comparison.popular);
-  if (names.has(name)) return [];
-  const letters = lettersOf(name);
-  const found: LookAlike[] = [];
-  for (const entry of entries) {
-    if (bitCount(letters ^ entry.letters) > 2 * MAX_EDITS) continue;
-    if (letters !== entry.letters && Math.abs(name.length - entry.name.length) > MAX_EDITS) continue;
-    const difference = differenceOf(name, entry.name, comparison);
-    if (difference) found.push({ popular: entry.name, difference });
-  }
-  return found.sort((a, b) => GRAVEST_FIRST.indexOf(a.difference) - GRAVEST_FIRST.indexOf(b.difference));
+  if (isPopular(name, comparison.popular)) return [];
+  return candidatesFor(name, comparison.popular)
+    .flatMap((popular) => {
+      const difference = differenceOf(name, popular, comparison);
+      return difference ? [{ popular, difference }] : [];
+    })
+    .sort((a, b) => GRAVEST_FIRST.indexOf(a.difference) - GRAVEST_FIRST.indexOf(b.difference));
 }
 
 export function isPopular(name: string, popular: NameList): boolean {
-  return indexOf(popular).names.has(name);
+  return indexOf(popular).bySpelling.get(spellingOf(name))?.includes(name) ?? false;
+}
+
+function candidatesFor(name: string, popular: NameList): string[] {
+  const { byLength, bySpelling } = indexOf(popular);
+  const letters = lettersOf(name);
+  const candidates = new Set(bySpelling.get(spellingOf(name)));
+  for (let length = name.length - MAX_EDITS; length <= name.length + MAX_EDITS; length += 1) {
+    for (const entry of byLength[length] ?? []) {
+      if (!hasFewBits(letters & ~entry.letters) || !hasFewBits(entry.letters & ~letters)) continue;
+      if (editDistance(name, entry.name, MAX_EDITS) <= MAX_EDITS) candidates.add(entry.name);
+    }
+  }
+  return [...candidates];
 }
 
 function differenceOf(name: string, popular: string, comparison: Comparison): LookAlike['difference'] | null {
@@ -71,7 +86,7 @@ function differenceOf(name: string, popular: string, comparison: Comparison): Lo
   const scope = scopeOf(name);
   if (scope !== null && scope === scopeOf(popular)) return null;
   const isScopedAlike = (scope === null) === (scopeOf(popular) === null);
-  if (wordsOf(name).join('') === wordsOf(popular).join('')) {
+  if (spellingOf(name) === spellingOf(popular)) {
     if (!isScopedAlike) return 'scope';
     const isLongEnough = distinctiveLength(popular, rules) >= rules.minDistinctive.punctuation;
     if (comparison.punctuationCounts) return isLongEnough ? 'punctuation' : null;
@@ -112,11 +127,16 @@ function wordsMissingFrom(name: string, other: string): string[] {
 }
 
 function distinctiveLength(name: string, { genericWords }: LookAlikeRules): number {
-  return genericWords.reduce((rest, word) => rest.replaceAll(word, ''), wordsOf(name).join('')).length;
+  return genericWords.reduce((rest, word) => rest.replaceAll(word, ''), spellingOf(name)).length;
 }
 
 function wordsOf(name: string): string[] {
   return name.toLowerCase().match(/[^\s@/._-]+/g) ?? [];
+}
+
+/** A name without its punctuation. */
+function spellingOf(name: string): string {
+  return name.toLowerCase().replace(/[@/._-]/g, '');
 }
 
 function scopeOf(name: string): string | null {
@@ -132,8 +152,9 @@ function lettersOf(name: string): number {
   return letters;
 }
 
-function bitCount(bits: number): number {
-  let count = 0;
-  for (let rest = bits; rest !== 0; rest &= rest - 1) count += 1;
-  return count;
+/** No more than an edit each can explain. */
+function hasFewBits(bits: number): boolean {
+  let rest = bits;
+  for (let edit = 0; edit < MAX_EDITS; edit += 1) rest &= rest - 1;
+  return rest === 0;
 }

@@ -26,11 +26,13 @@ export function encloses(sorted: readonly Range[], inner: Range): boolean {
   return inner.end <= (rangeAt(sorted, inner.start)?.end ?? -1);
 }
 
+/** `pattern` is global and never matches nothing. `matchAll` would copy it on each call, which short texts feel. */
 export function rangesOf(pattern: RegExp, text: string): Range[] {
-  return Array.from(text.matchAll(pattern), ({ index, 0: match }) => ({
-    start: index,
-    end: index + match.length,
-  }));
+  const ranges: Range[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match?.[0]; match = pattern.exec(text))
+    ranges.push({ start: match.index, end: pattern.lastIndex });
+  return ranges;
 }
 
 export function byStart(a: Range, b: Range): number {

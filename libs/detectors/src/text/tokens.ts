@@ -62,6 +62,11 @@ export function tokenise(text: string): Token[] {
   return tokens;
 }
 
+export function isInToken(text: string, offset: number): boolean {
+  const kind = kindAt(text, offset);
+  return kind >= LOWER && kind <= MARK;
+}
+
 function wordEnd(text: string, start: number): number {
   let end = start;
   while (kindAt(text, end) === UPPER) end += 1;
