@@ -1,0 +1,30 @@
+FROM node:24-slim AS build
+WORKDIR /app
+COPY .npmrc package.json package-lock.json ./
+RUN npm ci --ignore-scripts
+COPY tsconfig.json ./
+COPY apps apps
+COPY libs libs
+RUN npx tsc --declaration false \
+  && npm prune --omit=dev --ignore-scripts \
+  && rm -rf dist/libs/sandbox \
+  && chmod +x dist/apps/cli/src/main.js
+
+FROM node:24-slim
+WORKDIR /app
+COPY package.json LICENSE ./
+COPY config config
+COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/dist/libs dist/libs
+COPY --from=build /app/dist/apps/cli dist/apps/cli
+COPY --from=build /app/dist/apps/server dist/apps/server
+RUN ln -s /app/dist/apps/cli/src/main.js /usr/local/bin/sello \
+  && install -d -o node -g node /data
+ENV NODE_ENV=production SELLO_DATA_DIR=/data
+USER node
+VOLUME /data
+EXPOSE 3000
+HEALTHCHECK --interval=15s --timeout=5s --start-period=30s \
+  CMD ["node", "-e", "fetch('http://127.0.0.1:3000/healthz').then((reply) => process.exit(reply.ok ? 0 : 1))"]
+ENTRYPOINT ["sello"]
+CMD ["serve", "--host", "0.0.0.0", "--port", "3000"]
