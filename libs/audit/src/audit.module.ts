@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { ListingHistory } from './replay/listing-history.js';
 
-@Module({})
+@Module({ providers: [ListingHistory], exports: [ListingHistory] })
 export class AuditModule {}

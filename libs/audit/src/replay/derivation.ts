@@ -1,0 +1,190 @@
+import { digestOf, later, type Timed } from '#kernel';
+import {
+  applyEvents,
+  applyRuling,
+  carryFindings,
+  completeRun,
+  decision,
+  type Judgement,
+  type ListingEvent,
+  type ListingState,
+  listingStream,
+  type Origin,
+  type Registration,
+  type Run,
+  type Step,
+} from '#verification/core';
+import { CLOCK_SKEW, type PolicyPeriod, wasInForce } from './policies.js';
+import { type Bench, rejudge } from './rejudge.js';
+import { UnderivableError } from './stored-evidence.js';
+import { eventSubstance, firstDifference, judgementSubstance } from './substance.js';
+
+export type LoggedEvent = Timed<ListingEvent> & { revision: number; actor: string };
+
+/** Something to say about one event of a listing's stream. */
+export interface Remark {
+  revision: number;
+  time: string;
+  type: string;
+  runId: string | null;
+  message: string;
+}
+
+export interface ReplayContext extends Bench {
+  policies: readonly PolicyPeriod[];
+}
+
+/** Nobody chooses these: they follow from the other events and the time. */
+const CONSEQUENCES = new Set<ListingEvent['type']>([
+  'CorrectionExpired',
+  'ListingRescored',
+  'MarkLapsed',
+  'BadgeGranted',
+  'BadgeRevoked',
+]);
+
+/**
+ * Decides a listing's history again. Revisions, evidence and rulings are taken as given; every judgement, verdict
+ * and consequence is derived, and compared with what was recorded. `state` holds only what was derived.
+ */
+export class Derivation {
+  state: ListingState = listingStream.initial;
+  readonly mismatches: Remark[] = [];
+  readonly underivable: Remark[] = [];
+  /** Consequences that were derived, and that the stream has yet to show. */
+  private owed: { event: ListingEvent; cause: LoggedEvent }[] = [];
+  private recordedJudgement: Judgement | null = null;
+  private formerOrigin: { origin: Origin; until: string } | null = null;
+
+  constructor(private readonly context: ReplayContext) {}
+
+  async take(event: LoggedEvent): Promise<void> {
+    if (CONSEQUENCES.has(event.type)) return this.takeConsequence(event);
+    this.finish();
+    // Whatever time has settled comes first in every decision.
+    this.decide(event);
+    this.finish();
+    switch (event.type) {
+      case 'ChecksJudged':
+        this.recordedJudgement = event.data.judgement;
+        return;
+      case 'CheckRunCompleted':
+        return this.takeRun(event, event.data);
+      case 'ListingRegistered':
+      case 'ListingRevised':
+        return this.takeRevision(event, event.data);
+      case 'CorrectionMade': {
+        const { findingIds, expiresAt, ...ruling } = event.data;
+        return this.decide(event, applyRuling(ruling, { type: 'correct', findingIds, expiresAt }));
+      }
+      case 'CorrectionLifted': {
+        const { correctionId, ...ruling } = event.data;
+        return this.decide(event, applyRuling(ruling, { type: 'lift', correctionId }));
+      }
+      default:
+        return this.decide(event, () => [event]);
+    }
+  }
+
+  /** Reports the consequences that should have been recorded by now. */
+  finish(): void {
+    for (const { event, cause } of this.owed.splice(0))
+      this.mismatch(cause, `${event.type} should have been recorded with it, and was not`);
+  }
+
+  private takeConsequence(event: LoggedEvent): void {
+    if (this.owed[0]?.cause.time !== event.time) {
+      this.finish();
+      this.decide(event);
+    }
+    const derived = this.owed[0]?.event;
+    if (derived?.type !== event.type) return this.mismatch(event, 'nothing before it warrants it');
+    this.owed.shift();
+    this.compare(event, derived);
+  }
+
+  private takeRevision(event: LoggedEvent, revision: Registration & { listingDigest: string }): void {
+    const listingDigest = digestOf(revision.listing);
+    if (listingDigest !== revision.listingDigest) this.mismatch(event, 'its digest is not its listing’s');
+    const { origin } = this.state.standing;
+    if (origin !== null && origin !== revision.origin) this.formerOrigin = { origin, until: event.time };
+    this.decide(event, () => [{ type: 'ListingRevised', data: { ...revision, listingDigest } }]);
+  }
+
+  private async takeRun(event: LoggedEvent, run: Run): Promise<void> {
+    const { registration, standing } = this.state;
+    const recorded = this.recordedJudgement;
+    if (!registration || !recorded) return this.mismatch(event, 'it has no listing or no judgement');
+    if (standing.lastRun?.runId === run.runId) return this.mismatch(event, 'the run is recorded twice');
+    for (const fault of this.faultsOf(event, run, recorded)) this.mismatch(event, fault);
+
+    const judgement = await this.judgementOf(event, run, recorded, registration);
+    const step = completeRun({ ...run, judgement, toolChanges: [] });
+    const derived = step(this.state, event.time);
+    const completed = derived.find(({ type }) => type === 'CheckRunCompleted');
+    if (completed) this.compare(event, completed);
+    this.decide(event, () => derived);
+  }
+
+  /** What is wrong with a run, whatever its checks found. */
+  private *faultsOf({ time }: LoggedEvent, run: Run, recorded: Judgement): Generator<string> {
+    const { evidence, standing } = this.state;
+    if (recorded.listingDigest !== standing.listingDigest) yield 'it judged another revision of the listing';
+    if (run.ranAt > later(time, CLOCK_SKEW) || run.startedAt > later(run.ranAt, CLOCK_SKEW))
+      yield 'its times are out of order';
+    if (!wasInForce(this.context.policies, recorded.policy, { from: run.startedAt, to: time }))
+      yield `its policy, which calls itself version ${recorded.policy.version}, was not the one in force`;
+    const unrecorded = recorded.evidence.find(({ digest }) => !evidence.includes(digest));
+    if (unrecorded) yield `it cites the evidence ${unrecorded.digest}, which was never recorded`;
+  }
+
+  /** The judgement that the evidence gives, or the recorded one where the checks cannot be run again. */
+  private async judgementOf(
+    event: LoggedEvent,
+    { ranAt, startedAt }: Run,
+    recorded: Judgement,
+    { listing, origin }: Registration,
+  ): Promise<Judgement> {
+    const attempt = async (as: Origin): Promise<{ judgement: Judgement; difference: string | null }> => {
+      const registration = { listing, origin: as };
+      const judgement = await rejudge(
+        { recorded, registration, ranAt, policy: recorded.policy },
+        this.context,
+      );
+      const derived = judgementSubstance(carryFindings(judgement, this.state.latest));
+      return { judgement, difference: firstDifference(judgementSubstance(recorded), derived) };
+    };
+    try {
+      let outcome = await attempt(origin);
+      // The registry can publish an unchanged listing while its run gathers evidence.
+      const former = this.formerOrigin;
+      if (outcome.difference !== null && former && startedAt <= later(former.until, CLOCK_SKEW))
+        outcome = await attempt(former.origin);
+      if (outcome.difference !== null) this.mismatch(event, outcome.difference);
+      return outcome.judgement;
+    } catch (error) {
+      if (!(error instanceof UnderivableError)) throw error;
+      this.underivable.push(remarkOn(event, error.message));
+      return { ...recorded, listingDigest: digestOf(listing) };
+    }
+  }
+
+  private decide(cause: LoggedEvent, ...steps: Step[]): void {
+    const events = decision(...steps)(this.state, cause.time);
+    this.state = applyEvents(this.state, events, cause.time);
+    for (const event of events) if (CONSEQUENCES.has(event.type)) this.owed.push({ event, cause });
+  }
+
+  private mismatch(event: LoggedEvent, message: string): void {
+    this.mismatches.push(remarkOn(event, message));
+  }
+
+  private compare(recorded: LoggedEvent, derived: ListingEvent): void {
+    const difference = firstDifference(eventSubstance(recorded), eventSubstance(derived));
+    if (difference !== null) this.mismatch(recorded, difference);
+  }
+}
+
+function remarkOn({ revision, time, type, data }: LoggedEvent, message: string): Remark {
+  return { revision, time, type, runId: 'runId' in data ? data.runId : null, message };
+}

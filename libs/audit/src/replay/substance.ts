@@ -1,0 +1,40 @@
+import { canonicalJson } from '#kernel';
+import { clip, type Judgement, type ListingEvent } from '#verification/core';
+
+const VALUE_BYTES = 300;
+
+/** The facts of something, by name. Wording is no fact: a later release may say the same thing better. */
+export type Substance = Record<string, unknown>;
+
+export function judgementSubstance(judgement: Judgement): Substance {
+  const substance: Substance = {
+    'listing revision': judgement.listingDigest,
+    evidence: judgement.evidence.map(({ kind, subject, digest }) => [kind, subject, digest]),
+    checks: judgement.checks.map(({ id, version }) => [id, version]),
+  };
+  for (const { id, subjects, findings } of judgement.checks) {
+    substance[`${id} outcomes`] = subjects.map(({ summary, ...facts }) => facts);
+    substance[`${id} findings`] = findings.map(({ location, message, fix, excerpt, ...facts }) => facts);
+  }
+  return {
+    ...substance,
+    'repository tie': judgement.tie,
+    endpoints: judgement.endpoints.map(({ notes, ...facts }) => facts),
+    tools: judgement.tools?.digest ?? null,
+  };
+}
+
+export function eventSubstance({ data }: ListingEvent): Substance {
+  if (!('verdict' in data)) return data;
+  const { verdict, ...rest } = data;
+  return { ...verdict, ...rest };
+}
+
+/** The first fact on which the two disagree, in words; null if there is none. */
+export function firstDifference(recorded: Substance, derived: Substance): string | null {
+  for (const name of new Set([...Object.keys(derived), ...Object.keys(recorded)])) {
+    const [was, is] = [canonicalJson(recorded[name] ?? null), canonicalJson(derived[name] ?? null)];
+    if (was !== is) return `${name}: recorded ${clip(was, VALUE_BYTES)}, derived ${clip(is, VALUE_BYTES)}`;
+  }
+  return null;
+}
