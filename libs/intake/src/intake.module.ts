@@ -1,4 +1,50 @@
-import { Module } from '@nestjs/common';
+import { Injectable, Module } from '@nestjs/common';
+import { Background, Clock, EventLog, Logger, MINUTE, RawSettings } from '#kernel';
+import { Poller } from './freshness/poller.js';
+import { Scheduler } from './freshness/scheduler.js';
+import { Sweeper } from './freshness/sweeper.js';
+import { queueRuns } from './freshness/work.js';
+import { Worker } from './freshness/worker.js';
+import { Importer } from './import/importer.js';
+import { VisitorRequests } from './requests/visitor-requests.js';
+import { intakeSettingsSchema } from './settings.js';
+import { hourlySync } from './sync/hourly-sync.js';
+import { Syncer } from './sync/syncer.js';
 
-@Module({})
+/** What intake does with nobody watching. */
+@Injectable()
+class IntakeJobs {
+  constructor(
+    background: Background,
+    scheduler: Scheduler,
+    poller: Poller,
+    worker: Worker,
+    syncer: Syncer,
+    log: EventLog,
+    clock: Clock,
+    logger: Logger,
+    settings: RawSettings,
+  ) {
+    background.addReactor(queueRuns(log));
+    background.addJob({ name: 'scheduler', pauseMs: 1000, run: (signal) => scheduler.runTimers(signal) });
+    background.addJob({
+      name: 'polls',
+      pauseMs: MINUTE,
+      workerOnly: true,
+      run: (signal) => poller.queueDue(signal),
+    });
+    background.addJob({
+      name: 'worker',
+      pauseMs: 100,
+      workerOnly: true,
+      run: (signal) => worker.work(signal),
+    });
+    if (settings.parse(intakeSettingsSchema).SELLO_SYNC)
+      background.addJob(hourlySync(syncer, log, clock, logger));
+  }
+}
+
+const SERVICES = [Importer, Sweeper, Syncer, VisitorRequests];
+
+@Module({ providers: [...SERVICES, IntakeJobs, Poller, Scheduler, Worker], exports: SERVICES })
 export class IntakeModule {}

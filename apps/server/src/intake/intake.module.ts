@@ -1,4 +1,6 @@
 import { Module } from '@nestjs/common';
+import { UiModule } from '../site/ui/index.js';
+import { RequestsController } from './requests.controller.js';
 
-@Module({})
+@Module({ imports: [UiModule], controllers: [RequestsController] })
 export class IntakeRoutesModule {}

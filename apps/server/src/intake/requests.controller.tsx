@@ -1,0 +1,45 @@
+import { Body, Controller, HttpCode, Post, Res, UseFilters } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { type RequestOutcome, requestOutcomeSchema, VisitorRequests } from '#intake';
+import { Allow } from '../http/access.js';
+import { Documented, Limited } from '../http/route-config.js';
+import { PageErrors, Pages } from '../site/ui/index.js';
+import { RequestPage } from './request-page.js';
+
+const REQUESTS_AN_HOUR = 20;
+
+const requestSchema = z.object({ target: z.string().trim().min(1).max(1000) });
+type Request = z.infer<typeof requestSchema>;
+
+@Controller()
+@Allow('public')
+export class RequestsController {
+  constructor(
+    private readonly requests: VisitorRequests,
+    private readonly pages: Pages,
+  ) {}
+
+  @Post('api/v1/requests')
+  @HttpCode(202)
+  @Limited(REQUESTS_AN_HOUR)
+  @Documented({
+    summary: 'Ask for a registry name or a package to be listed, or for a listing to be checked again',
+    body: requestSchema,
+    response: requestOutcomeSchema,
+    status: 202,
+  })
+  request(@Body({ schema: requestSchema }) { target }: Request): Promise<RequestOutcome> {
+    return this.requests.request(target);
+  }
+
+  @Post('requests')
+  @Limited(REQUESTS_AN_HOUR)
+  @UseFilters(PageErrors)
+  async form(
+    @Body({ schema: requestSchema }) { target }: Request,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    this.pages.send(reply, <RequestPage {...await this.requests.request(target)} />, 202);
+  }
+}

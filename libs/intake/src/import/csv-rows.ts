@@ -1,0 +1,48 @@
+import { parseTarget } from '#verification/core';
+import { type CsvRecord, csvRecords } from './csv-records.js';
+import { type Row, rowOrRejection } from './row.js';
+
+/** Headings of the columns that can name a server, the most telling first, in lower case without punctuation. */
+const HEADINGS = [
+  /^(mcp)?(server|registry|listing)?(name|nombre)s?$|^(mcp)?(server|servidor|listing|target)s?$/,
+  /^(package|paquete)s?(name|url)?$/,
+  /^(mcp|server|endpoint|remote)?(url|uri|link|address|enlace)s?$|^(endpoint|remote)s?$/,
+  /^(github|git|source)?(repo|repository|repositorio)s?(url)?$|^(github|source)(url)?$/,
+];
+const MAX_TITLE_ROWS = 20;
+
+/** Reads a table, or a plain list, of registry names, packages and URLs. */
+export function* csvRows(text: string): Generator<Row> {
+  const records = csvRecords(text);
+  const lead = records.slice(0, MAX_TITLE_ROWS);
+  const firstData = lead.findIndex(({ cells }) => cells.some(looksLikeTarget));
+  const titles = firstData === -1 ? lead : lead.slice(0, firstData);
+  const header = titles.find(({ cells }) => columnsOf(cells).length > 0);
+  const columns = header && columnsOf(header.cells);
+  const start = header ? records.indexOf(header) + 1 : Math.max(firstData, 0);
+
+  for (const [index, record] of records.entries()) {
+    if (record.cells.join() === header?.cells.join()) continue;
+    yield index < start ? { line: record.line, type: 'title' } : rowOf(record, columns);
+  }
+}
+
+/** The first cell that names a server does so for its row: a `name` column may hold mere titles. */
+function rowOf({ line, cells }: CsvRecord, columns: number[] | undefined): Row {
+  const values = (columns?.map((column) => cells[column] ?? '') ?? cells).filter(Boolean);
+  const value = values.find(looksLikeTarget) ?? values[0];
+  if (value === undefined) return { line, type: 'rejected', reason: 'it has no name or URL' };
+  return rowOrRejection(line, () => ({ line, type: 'target', target: parseTarget(value, 'import') }));
+}
+
+function columnsOf(cells: string[]): number[] {
+  const headings = cells.map((cell) => cell.toLowerCase().replace(/[^\p{L}]/gu, ''));
+  return HEADINGS.flatMap((pattern) =>
+    headings.flatMap((heading, column) => (pattern.test(heading) ? column : [])),
+  );
+}
+
+/** One word with a scheme, or with a dotted name before a slash. Dates, times and `N/A` have neither. */
+function looksLikeTarget(cell: string): boolean {
+  return !/\s/.test(cell) && /^([a-z+]+:.|git@|[^/.]*[a-z][^/.]*\.[^/]+\/)/i.test(cell.slice(0, 300));
+}

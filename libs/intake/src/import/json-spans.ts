@@ -1,0 +1,48 @@
+import { createScanner, type JSONScanner } from 'jsonc-parser';
+
+/** The text of one row, and the line on which it starts, counted from 0. */
+export interface Span {
+  text: string;
+  line: number;
+}
+
+/** The library's `SyntaxKind` is a const enum, which isolated modules cannot import. */
+const TOKEN = { openBrace: 1, closeBrace: 2, openBracket: 3, closeBracket: 4, comma: 5, string: 10, end: 17 };
+
+/**
+ * Cuts JSON into rows without parsing them, so that a broken one costs no other. Rows are top-level values,
+ * the members of a top-level array, and the members of a page's `servers`.
+ */
+export function* spansOf(text: string): Generator<Span> {
+  const scanner = createScanner(text, true);
+  for (let token: number = scanner.scan(); token !== TOKEN.end; token = scanner.scan()) {
+    if (token === TOKEN.openBracket) yield* members(text, scanner);
+    else if (token !== TOKEN.comma) yield* rowOrPage(text, scanner);
+  }
+}
+
+/** The scanner stands on an array's opening bracket, and is left on its closing one. */
+function* members(text: string, scanner: JSONScanner): Generator<Span> {
+  for (let token: number = scanner.scan(); token !== TOKEN.closeBracket; token = scanner.scan()) {
+    if (token === TOKEN.end) return yield { text: '', line: scanner.getTokenStartLine() };
+    if (token === TOKEN.comma) continue;
+    yield* rowOrPage(text, scanner, false);
+    if (scanner.getPosition() >= text.length) return;
+  }
+}
+
+/** The scanner stands on a value's first token, and is left on its last. */
+function* rowOrPage(text: string, scanner: JSONScanner, mayBePage = true): Generator<Span> {
+  const [start, line] = [scanner.getTokenOffset(), scanner.getTokenStartLine()];
+  let [depth, key, isPage] = [0, '', false];
+  for (let token: number = scanner.getToken(); token !== TOKEN.end; token = scanner.scan()) {
+    if (token === TOKEN.string && depth === 1) key = scanner.getTokenValue();
+    if (token === TOKEN.openBracket && depth === 1 && key === 'servers' && mayBePage) {
+      isPage = true;
+      yield* members(text, scanner);
+    } else if (token === TOKEN.openBrace || token === TOKEN.openBracket) depth++;
+    else if (token === TOKEN.closeBrace || token === TOKEN.closeBracket) depth--;
+    if (depth <= 0) break;
+  }
+  if (!isPage) yield { text: text.slice(start, scanner.getPosition()), line };
+}

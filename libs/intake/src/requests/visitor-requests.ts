@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
+import { z } from 'zod';
+import { Directory } from '#directory';
+import { Clock, InputError, later, MINUTE, NotFoundError, Streams, UnavailableError } from '#kernel';
+import { RegistryClient } from '#sources';
+import {
+  Gatherer,
+  listingStream,
+  markOf,
+  PACKAGE,
+  parseTarget,
+  RegisterListing,
+  type Registration,
+  RequestCheckRun,
+  type Target,
+} from '#verification';
+import { Worker } from '../freshness/worker.js';
+import { readRegistryRow } from '../registry-row.js';
+
+/** However many visitors ask, one server's endpoint is probed no more often than this. */
+const REST_BETWEEN_RUNS = 5 * MINUTE;
+const VISITOR = { actor: 'visitor' };
+
+export const requestOutcomeSchema = z.object({
+  server: z.string(),
+  outcome: z.enum(['listed', 'queued', 'checked-recently']),
+});
+export type RequestOutcome = z.infer<typeof requestOutcomeSchema>;
+
+/** A visitor's request to list a server or to check it again. It never changes an existing listing's data. */
+@Injectable()
+export class VisitorRequests {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly streams: Streams,
+    private readonly registry: RegistryClient,
+    private readonly gatherer: Gatherer,
+    private readonly worker: Worker,
+    private readonly directory: Directory,
+    private readonly clock: Clock,
+  ) {}
+
+  async request(input: string): Promise<RequestOutcome> {
+    // Without its version: a stranger must not get a package judged by an old release.
+    const target = parseTarget(parseTarget(input, 'visitor').name, 'visitor');
+    const server = target.name;
+    const { registration, standing } = await this.streams.load(listingStream, server);
+    const { lastRun, request } = standing;
+    const isResting = lastRun !== null && this.clock.now() < later(lastRun.ranAt, REST_BETWEEN_RUNS);
+    if (isResting && markOf(standing) !== 'removed') return { server, outcome: 'checked-recently' };
+
+    if (!registration) await this.commands.execute(new RegisterListing(await this.find(target), VISITOR));
+    // This request joins the one that waits, whose run could use look-ups from before now.
+    if (request) await this.worker.forgetLookUps();
+    await this.commands.execute(new RequestCheckRun(server, { trigger: 'visitor' }, VISITOR));
+    await this.directory.catchUp();
+    return { server, outcome: registration ? 'queued' : 'listed' };
+  }
+
+  private async find(target: Target): Promise<Registration> {
+    if (target.type === 'registry-name') return this.fromRegistry(target.name);
+    if (target.type === 'package') return this.published(target.registration);
+    throw new InputError('Ask for a registry name, npm:name or pypi:name. Only the operator can list a URL');
+  }
+
+  private async fromRegistry(name: string): Promise<Registration> {
+    const answer = await this.registry.latest(name);
+    if (answer.status === 'unavailable') throw new UnavailableError(answer.reason.en);
+    if (answer.status === 'absent') throw new NotFoundError(answer.reason.en);
+    const { registration } = readRegistryRow(answer.data);
+    if (registration.listing.name === name) return registration;
+    throw new NotFoundError(`The MCP Registry spells this name ${registration.listing.name}`);
+  }
+
+  private async published(registration: Registration): Promise<Registration> {
+    const { listing, origin } = registration;
+    const context = { listing, origin, freshSince: Date.now(), patient: false, mayProbe: false };
+    const records = (await this.gatherer.gather(context, [PACKAGE])).records();
+    const answer = records.find(({ evidence }) => evidence.kind === PACKAGE.id)?.evidence.answer;
+    if (answer?.status === 'found') return registration;
+    if (answer?.status === 'unavailable') throw new UnavailableError(answer.reason.en);
+    throw new NotFoundError(answer?.reason.en ?? `${listing.name} is not published`);
+  }
+}
