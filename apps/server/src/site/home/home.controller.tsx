@@ -1,0 +1,31 @@
+import { Controller, Get, Query, Res, UseFilters } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { Directory } from '#directory';
+import { Allow } from '../../http/access.js';
+import { optionalParameter } from '../../http/query.js';
+import { PageErrors, Pages } from '../ui/index.js';
+import { HomePage, MAX_QUERY_LENGTH } from './home-page.js';
+
+const homeQuery = z.object({
+  q: optionalParameter(z.string().max(MAX_QUERY_LENGTH)),
+  verified: optionalParameter(z.stringbool()),
+  category: optionalParameter(z.string().max(64)),
+  cursor: optionalParameter(z.string().max(64)),
+});
+
+@Allow('public')
+@UseFilters(PageErrors)
+@Controller()
+export class HomeController {
+  constructor(
+    private readonly directory: Directory,
+    private readonly pages: Pages,
+  ) {}
+
+  @Get()
+  home(@Query({ schema: homeQuery }) query: z.infer<typeof homeQuery>, @Res() reply: FastifyReply): void {
+    const found = this.directory.search(query);
+    this.pages.send(reply, <HomePage query={query} stats={this.directory.stats()} found={found} />);
+  }
+}

@@ -1,0 +1,57 @@
+import { Controller, Get, Param, Query, Res, UseFilters } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { Directory, type DirectoryEntry } from '#directory';
+import { reportOf } from '#verification/core';
+import { Allow } from '../../http/access.js';
+import { optionalParameter } from '../../http/query.js';
+import { languageOf, PageErrors, Pages } from '../ui/index.js';
+import { RunNotInViewPage, UnlistedPage } from './missing-pages.js';
+import { RemovedPage, ServerPage } from './server-page.js';
+
+const pageQuery = z.object({ run: optionalParameter(z.string().max(200)) });
+
+@Allow('public')
+@UseFilters(PageErrors)
+@Controller('servers')
+export class ServerController {
+  constructor(
+    private readonly directory: Directory,
+    private readonly pages: Pages,
+  ) {}
+
+  /** A wildcard, so that a name's slashes may be plain or encoded. */
+  @Get('*')
+  server(
+    @Param('*') name: string,
+    @Query({ schema: pageQuery }) { run }: z.infer<typeof pageQuery>,
+    @Res() reply: FastifyReply,
+  ): void {
+    const entry = this.directory.entry(name);
+    if (!entry) this.pages.send(reply, <UnlistedPage name={name} />, 404);
+    else if (entry.mark === 'removed') this.pages.send(reply, <RemovedPage entry={entry} />);
+    else this.sendListed(reply, entry, run);
+  }
+
+  private sendListed(reply: FastifyReply, entry: DirectoryEntry, runId: string | undefined): void {
+    const language = languageOf(reply.request);
+    const history = this.directory.runs(entry.name).map((run) => reportOf(run, language));
+    const opened = history.find((report) => report.runId === runId) ?? null;
+    if (runId !== undefined && !opened) {
+      this.pages.send(reply, <RunNotInViewPage name={entry.name} />, 404);
+      return;
+    }
+    const basis = this.directory.currentRun(entry);
+    this.pages.send(
+      reply,
+      <ServerPage
+        entry={entry}
+        policy={this.directory.policy()}
+        current={basis && reportOf(basis, language)}
+        history={history}
+        opened={opened}
+        replies={[]}
+      />,
+    );
+  }
+}
