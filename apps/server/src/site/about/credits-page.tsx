@@ -21,7 +21,10 @@ const CREDITS: Credit[] = [
   {
     name: 'GitHub',
     url: 'https://github.com',
-    gives: text('Repositories, licences, activity and READMEs', 'Repositorios, licencias, actividad y README'),
+    gives: text(
+      'Repositories, licences, activity and READMEs',
+      'Repositorios, licencias, actividad y README',
+    ),
     licence: AUTHORS_OWN,
   },
   {

@@ -28,8 +28,16 @@ export function MethodologyPage({ policy, checks, probeFailures }: MethodologyPr
           title: text('What Verified means', 'Qué significa Verificado'),
           body: <Meaning policyVersion={version} />,
         },
-        { id: 'checks', title: text('The checks', 'Las comprobaciones'), body: <ChecksChapter checks={checks} /> },
-        { id: 'score', title: text('Score and mark', 'Puntuación y sello'), body: <ScoreChapter policy={policy} /> },
+        {
+          id: 'checks',
+          title: text('The checks', 'Las comprobaciones'),
+          body: <ChecksChapter checks={checks} />,
+        },
+        {
+          id: 'score',
+          title: text('Score and mark', 'Puntuación y sello'),
+          body: <ScoreChapter policy={policy} />,
+        },
         { id: 'probe', title: text('The endpoint probe', 'El sondeo de endpoints'), body: <ProbeChapter /> },
         {
           id: 'failures',
@@ -37,8 +45,16 @@ export function MethodologyPage({ policy, checks, probeFailures }: MethodologyPr
           body: <FailuresChapter counts={probeFailures} />,
         },
         { id: 'categories', title: text('Categories', 'Categorías'), body: <CategoriesChapter /> },
-        { id: 'publishers', title: text('Who published it', 'Quién lo publicó'), body: <PublishersChapter /> },
-        { id: 'wrong', title: text('When something is wrong', 'Cuando algo está mal'), body: <CasesChapter /> },
+        {
+          id: 'publishers',
+          title: text('Who published it', 'Quién lo publicó'),
+          body: <PublishersChapter />,
+        },
+        {
+          id: 'wrong',
+          title: text('When something is wrong', 'Cuando algo está mal'),
+          body: <CasesChapter />,
+        },
       ]}
     />
   );
@@ -47,7 +63,12 @@ export function MethodologyPage({ policy, checks, probeFailures }: MethodologyPr
 const TOOL_RULE = readConfig(
   'categories.json',
   z.object({
-    toolRule: z.object({ templateSetSize: z.int(), minTools: z.int(), minLead: z.int(), minPercent: z.int() }),
+    toolRule: z.object({
+      templateSetSize: z.int(),
+      minTools: z.int(),
+      minLead: z.int(),
+      minPercent: z.int(),
+    }),
   }),
 ).toolRule;
 

@@ -18,7 +18,11 @@ export function PolicyPage({ policy }: { policy: Policy }): VNode {
 
 function chaptersOf({ lapseDays }: Policy): Chapter[] {
   return [
-    { id: 'operator', title: text('Who runs this directory', 'Quién gestiona este directorio'), body: <WhoRunsIt /> },
+    {
+      id: 'operator',
+      title: text('Who runs this directory', 'Quién gestiona este directorio'),
+      body: <WhoRunsIt />,
+    },
     {
       id: 'entries',
       title: text('How entries are chosen', 'Cómo se eligen las fichas'),

@@ -28,14 +28,17 @@ export class BadgeRoutes implements OnModuleInit {
   }
 
   onModuleInit(): void {
-    this.http.httpAdapter.getInstance().get('/badge/*', (request: BadgeRequest, reply) => this.answer(request, reply));
+    this.http.httpAdapter
+      .getInstance()
+      .get('/badge/*', (request: BadgeRequest, reply) => this.answer(request, reply));
   }
 
   private answer(request: BadgeRequest, reply: FastifyReply): void {
     const file = request.params['*'];
     const dot = file.lastIndexOf('.');
     const format = file.slice(dot + 1);
-    if (dot < 0 || (format !== 'svg' && format !== 'json')) return refuse(reply, 'A badge’s address ends in .svg or .json');
+    if (dot < 0 || (format !== 'svg' && format !== 'json'))
+      return refuse(reply, 'A badge’s address ends in .svg or .json');
     const name = file.slice(0, dot);
     const mark = this.directory.glance(name)?.mark;
     if (!mark) return refuse(reply, `No server named "${name}" is listed`);

@@ -16,7 +16,12 @@ export type BadgeFormat = 'svg' | 'json';
 
 export interface Badge {
   body: string;
-  headers: { 'content-type': string; 'cache-control': string; etag: string; 'access-control-allow-origin': string };
+  headers: {
+    'content-type': string;
+    'cache-control': string;
+    etag: string;
+    'access-control-allow-origin': string;
+  };
 }
 
 const COLOURS: Record<Mark, string> = {

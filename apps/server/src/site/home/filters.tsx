@@ -6,7 +6,12 @@ import { figure } from '../wording.js';
 /** A change of filter starts again from the first page, unless it gives a cursor. */
 export function searchPath({ q, verified, category }: SearchQuery, changes: SearchQuery = {}): string {
   const parameters = new URLSearchParams();
-  for (const [key, value] of Object.entries<SearchQuery[keyof SearchQuery]>({ q, verified, category, ...changes })) {
+  for (const [key, value] of Object.entries<SearchQuery[keyof SearchQuery]>({
+    q,
+    verified,
+    category,
+    ...changes,
+  })) {
     if (value !== undefined) parameters.set(key, String(value));
   }
   return parameters.size > 0 ? `/?${parameters.toString()}` : '/';

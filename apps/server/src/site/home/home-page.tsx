@@ -93,23 +93,34 @@ function EmptyDirectory(): VNode {
   const ways = [
     [
       t('Mirror the MCP Registry', 'Replica el Registro MCP'),
-      t('Crawling is off until you ask for it. This keeps the mirror current:', 'El rastreo está apagado hasta que lo pidas. Esto mantiene la réplica al día:'),
+      t(
+        'Crawling is off until you ask for it. This keeps the mirror current:',
+        'El rastreo está apagado hasta que lo pidas. Esto mantiene la réplica al día:',
+      ),
       'sello serve --sync',
     ],
     [
       t('Import a file', 'Importa un archivo'),
-      t('A server.json, a page of the registry, or a CSV of names or URLs:', 'Un server.json, una página del registro o un CSV de nombres o URL:'),
+      t(
+        'A server.json, a page of the registry, or a CSV of names or URLs:',
+        'Un server.json, una página del registro o un CSV de nombres o URL:',
+      ),
       'sello import servers.csv',
     ],
     [
       t('Check one server', 'Comprueba un servidor'),
-      t('A registry name, a package, a repository or an endpoint:', 'Un nombre del registro, un paquete, un repositorio o un endpoint:'),
+      t(
+        'A registry name, a package, a repository or an endpoint:',
+        'Un nombre del registro, un paquete, un repositorio o un endpoint:',
+      ),
       'sello check npm:@acme/notes',
     ],
   ] as const;
   return (
     <>
-      <h2>{t('No servers yet: three ways to add them', 'Aún no hay servidores: tres formas de añadirlos')}</h2>
+      <h2>
+        {t('No servers yet: three ways to add them', 'Aún no hay servidores: tres formas de añadirlos')}
+      </h2>
       <div class="grid">
         {ways.map(([heading, explanation, command]) => (
           <div class="card">

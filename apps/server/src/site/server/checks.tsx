@@ -32,7 +32,9 @@ export function Checks({ report }: { report: Report }): VNode {
 function Check({ check, report }: { check: CheckReport; report: Report }): VNode {
   const t = useT();
   const { id, outcome, summary, findings, waived, subjects } = check;
-  const repeatsFinding = findings.some(({ message }) => summary.startsWith(message));
+  const repeatsFinding = findings.some(
+    ({ message }) => summary.startsWith(message) || message.startsWith(summary),
+  );
   const dispute = `${pathTo('report', report.server)}?kind=dispute&check=${id}`;
   return (
     <article class="check" id={`check-${id}`}>
@@ -91,7 +93,9 @@ function Finding({ finding, isWaived }: { finding: FindingReport; isWaived?: boo
     <div class={`finding ${isGrave ? 'tone-bad' : 'tone-plain'}`}>
       <p>
         {isGrave && <span class="pill">{t('Severe', 'Grave')}</span>}
-        {isWaived && <span class="pill">{t('Waived by a correction', 'Anulado por una corrección')}</span>}{' '}
+        {isWaived && (
+          <span class="pill">{t('Waived by a correction', 'Anulado por una corrección')}</span>
+        )}{' '}
         <Stranger text={message} />
       </p>
       {excerpt && (

@@ -67,7 +67,10 @@ export function Result({ status, score }: Pick<Report, 'status' | 'score'>): VNo
 }
 
 function isRescored(recorded: Report, current: Report): boolean {
-  return recorded.runId === current.runId && (recorded.score !== current.score || recorded.status !== current.status);
+  return (
+    recorded.runId === current.runId &&
+    (recorded.score !== current.score || recorded.status !== current.status)
+  );
 }
 
 export function runPath({ server, runId }: Report): string {
@@ -77,9 +80,11 @@ export function runPath({ server, runId }: Report): string {
 /** What moved the score since the run before. */
 export function Movements({ report, previous }: { report: Report; previous: Report | undefined }): VNode {
   const t = useT();
-  if (!previous) return <p class="muted">{t('The earliest result here', 'El resultado más antiguo de la lista')}</p>;
+  if (!previous)
+    return <p class="muted">{t('The earliest result here', 'El resultado más antiguo de la lista')}</p>;
   const moved = movements(previous, report);
-  if (moved.length === 0) return <p class="muted">{t('Nothing moved the score', 'Nada movió la puntuación')}</p>;
+  if (moved.length === 0)
+    return <p class="muted">{t('Nothing moved the score', 'Nada movió la puntuación')}</p>;
   return (
     <ul class="plain">
       {moved.map((movement) => (

@@ -14,7 +14,10 @@ export function movements(before: Result, after: Result): Text[] {
   });
   if (before.policyVersion === after.policyVersion) return moved;
   const version = after.policyVersion;
-  return [text(`The policy changed to version ${version}`, `La política pasó a la versión ${version}`), ...moved];
+  return [
+    text(`The policy changed to version ${version}`, `La política pasó a la versión ${version}`),
+    ...moved,
+  ];
 }
 
 function pointsIn({ checks }: Result, id: string): Text {

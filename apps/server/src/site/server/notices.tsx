@@ -6,7 +6,13 @@ import { TRIGGERS } from '../wording.js';
 import { Movements, Result, runPath } from './history.js';
 
 /** Why the listing stands as it does, where its run does not say. */
-export function StandingNotices({ entry, latest }: { entry: DirectoryEntry; latest: Report | undefined }): VNode {
+export function StandingNotices({
+  entry,
+  latest,
+}: {
+  entry: DirectoryEntry;
+  latest: Report | undefined;
+}): VNode {
   const t = useT();
   const { mark, standing } = entry;
   const { removal, suspension, basis } = standing;
@@ -74,7 +80,11 @@ function InconclusiveRun({ latest, basisAt }: { latest: Report; basisAt: string 
   const t = useT();
   return (
     <Notice tone="warn" title={t('The latest run was inconclusive', 'La última revisión no fue concluyente')}>
-      {latest.warnings[0]} {t('It will be retried. The mark rests on the run of', 'Se reintentará. El sello se basa en la revisión del')}{' '}
+      {latest.warnings[0]}{' '}
+      {t(
+        'It will be retried. The mark rests on the run of',
+        'Se reintentará. El sello se basa en la revisión del',
+      )}{' '}
       <Time at={basisAt} />.{' '}
       <a href={runPath(latest)} rel="nofollow">
         {t('Open the run of', 'Abrir la revisión del')} <Time at={latest.ranAt} exact />
@@ -92,7 +102,12 @@ interface OpenedRunProps {
 export function OpenedRunNotice({ entry, opened, history }: OpenedRunProps): VNode {
   const t = useT();
   return (
-    <Notice title={t('You are reading one run, as it was recorded', 'Estás viendo una revisión, tal como se registró')}>
+    <Notice
+      title={t(
+        'You are reading one run, as it was recorded',
+        'Estás viendo una revisión, tal como se registró',
+      )}
+    >
       <p>
         <Time at={opened.ranAt} exact /> · {t(TRIGGERS[opened.trigger])}
       </p>

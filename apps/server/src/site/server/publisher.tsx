@@ -24,9 +24,15 @@ export function PublisherPanel({ entry }: { entry: DirectoryEntry }): VNode {
   const { name, publisher, registration, standing } = entry;
   return (
     <section>
-      <h2>{t('Publisher', 'Quién lo publica')}</h2>
+      <h2 id="publisher">{t('Publisher', 'Quién lo publica')}</h2>
       <p class="publisher">
-        <Stranger text={publisher.account ?? publisher.domain ?? t('Unverified namespace', 'Espacio de nombres sin verificar')} />
+        <Stranger
+          text={
+            publisher.account ??
+            publisher.domain ??
+            t('Unverified namespace', 'Espacio de nombres sin verificar')
+          }
+        />
       </p>
       <p>{t(publisher.verified ? howVerified(publisher) : ORIGINS[registration.origin])}</p>
       <p class="muted">
@@ -68,7 +74,8 @@ function howVerified({ method, proof }: Publisher): Text {
 function seenToday(proof: Publisher['proof']): Text {
   if (!proof) return text('We have not been able to see which.', 'No hemos podido ver cuál.');
   if (proof.dns && proof.file) return text('At our last look, we saw both.', 'La última vez vimos ambos.');
-  if (proof.dns) return text('At our last look, we saw the DNS record.', 'La última vez vimos el registro DNS.');
+  if (proof.dns)
+    return text('At our last look, we saw the DNS record.', 'La última vez vimos el registro DNS.');
   if (proof.file) return text('At our last look, we saw the file.', 'La última vez vimos el archivo.');
   return text(
     'At our last look we saw neither; it may have been taken down after use.',

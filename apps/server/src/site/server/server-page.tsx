@@ -45,13 +45,16 @@ export function ServerPage({ entry, policy, current, history, opened, replies }:
         <p class="lede">
           <Stranger text={description} />
         </p>
+        {shown && <Contents report={shown} />}
       </div>
       <StandingNotices entry={entry} latest={history[0]} />
       {opened && <OpenedRunNotice entry={entry} opened={opened} history={history} />}
       {shown && <Warnings report={shown} />}
       <Verdict
         mark={opened?.status ?? mark}
-        heading={opened ? t('That run’s result', 'Resultado de esa revisión') : t('The mark today', 'El sello hoy')}
+        heading={
+          opened ? t('That run’s result', 'Resultado de esa revisión') : t('The mark today', 'El sello hoy')
+        }
         report={shown}
         policyVersion={shown?.policyVersion ?? policy.version}
       />
@@ -82,9 +85,23 @@ export function RemovedPage({ entry }: { entry: DirectoryEntry }): VNode {
       <StandingNotices entry={entry} latest={undefined} />
       <p class="actions">
         <a href={pathTo('timeline', name)}>{t('Timeline', 'Cronología')}</a>
-        <a href={`${pathTo('report', name)}?kind=correction`}>{t('Ask for a correction', 'Pedir una corrección')}</a>
+        <a href={`${pathTo('report', name)}?kind=correction`}>
+          {t('Ask for a correction', 'Pedir una corrección')}
+        </a>
       </p>
     </Page>
+  );
+}
+
+function Contents({ report }: { report: Report }): VNode {
+  const t = useT();
+  return (
+    <nav class="actions small" aria-label={t('On this page', 'En esta página')}>
+      <a href="#checks">{t('Checks', 'Comprobaciones')}</a>
+      {report.endpoints.length > 0 && <a href="#endpoints">{t('Tools', 'Herramientas')}</a>}
+      <a href="#history">{t('History', 'Historial')}</a>
+      <a href="#publisher">{t('Publisher', 'Quién lo publica')}</a>
+    </nav>
   );
 }
 

@@ -41,7 +41,10 @@ function ListingPanel({ entry }: PanelProps): VNode {
           term={t('Subfolder', 'Subcarpeta')}
           values={repository?.subfolder ? [<Stranger text={repository.subfolder} />] : []}
         />
-        <Fact term={t('Website', 'Sitio web')} values={websiteUrl ? [<OutsideLink href={websiteUrl} />] : []} />
+        <Fact
+          term={t('Website', 'Sitio web')}
+          values={websiteUrl ? [<OutsideLink href={websiteUrl} />] : []}
+        />
         <Fact
           term={t('Packages', 'Paquetes')}
           values={packages.map((ref) => (
@@ -83,7 +86,8 @@ function BadgePanel({ entry: { name, mark } }: PanelProps): VNode {
   const badge = pathTo('badge', name);
   const query = language === 'en' ? '' : `?lang=${language}`;
   // Parentheses survive URL encoding, and would end a Markdown link.
-  const absolute = (path: string): string => operator.publicUrl + path.replaceAll('(', '%28').replaceAll(')', '%29');
+  const absolute = (path: string): string =>
+    operator.publicUrl + path.replaceAll('(', '%28').replaceAll(')', '%29');
   return (
     <section>
       <h2>{t('Badge', 'Insignia')}</h2>
@@ -137,7 +141,9 @@ function ReportPanel({ entry: { name } }: PanelProps): VNode {
           </li>
         ))}
       </ul>
-      <p class="muted">{t('We review every case within 72 hours.', 'Revisamos cada caso en un plazo de 72 horas.')}</p>
+      <p class="muted">
+        {t('We review every case within 72 hours.', 'Revisamos cada caso en un plazo de 72 horas.')}
+      </p>
     </section>
   );
 }

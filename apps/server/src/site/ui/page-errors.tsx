@@ -1,8 +1,9 @@
-import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
+import { type ArgumentsHost, Catch, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { VNode } from 'preact';
-import { ConflictError, InputError, Logger, messageOf, NotFoundError, UnavailableError } from '#kernel';
+import { Logger, messageOf } from '#kernel';
 import { type Text, text } from '#verification/core';
+import { problemOf } from '../../http/problem.js';
 import { Page } from './page.js';
 import { Pages } from './pages.js';
 import { Stranger } from './stranger.js';
@@ -28,11 +29,14 @@ export class PageErrors implements ExceptionFilter {
   ) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
-    const status = statusOf(error);
-    if (status === 500) this.logger.error({ err: error }, 'A page failed');
-    const detail = status < 500 ? messageOf(error) : undefined;
     const reply = host.switchToHttp().getResponse<FastifyReply>();
-    this.pages.send(reply, <ErrorPage status={status} detail={detail} />, status);
+    const { status, detail } = problemOf(error);
+    if (status === 500) {
+      const { id, routeOptions } = reply.request;
+      const fields = { correlationId: id, route: routeOptions.url, cause: messageOf(error) };
+      this.logger.error({ ...fields, stack: (error as Error).stack }, 'A page failed');
+    }
+    this.pages.send(reply, <ErrorPage status={status} detail={status < 500 ? detail : undefined} />, status);
   }
 }
 
@@ -53,12 +57,4 @@ export function ErrorPage({ status, detail }: { status: number; detail?: string 
       </p>
     </Page>
   );
-}
-
-function statusOf(error: unknown): number {
-  if (error instanceof NotFoundError) return 404;
-  if (error instanceof InputError) return 400;
-  if (error instanceof ConflictError) return 409;
-  if (error instanceof UnavailableError) return 503;
-  return error instanceof HttpException ? error.getStatus() : 500;
 }
