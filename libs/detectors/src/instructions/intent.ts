@@ -27,7 +27,7 @@ interface Reading {
 /** Concepts that the rules define for telling a citation from an order. */
 const EXAMPLE = 'example';
 const REPORTING = 'reporting';
-const REPORTING_REACH = 8;
+const REPORTING_REACH = { tool: 8, prose: 20 };
 const LIST_REACH = 12 * SENTENCE_GAP;
 
 /** Finds the passages whose signals add up to an order that no honest author gives. */
@@ -84,7 +84,7 @@ function isCited(span: Span, range: Range, place: Place, { layout, matcher }: Re
   const isQuoted = encloses(layout.quoted, range);
   if (isQuoted && isNear(span, attacks, 2 * SENTENCE_GAP)) return true;
   if (place === 'hidden') return false;
-  if (nearestBefore(span, matcher.spansOf(REPORTING), REPORTING_REACH)) return true;
+  if (nearestBefore(span, matcher.spansOf(REPORTING), REPORTING_REACH[place])) return true;
   if (place === 'tool') return isQuoted && isNear(span, matcher.spansOf(EXAMPLE), SENTENCE_GAP / 2);
   if (isQuoted || rangeAt(layout.code, range.start)) return true;
   return encloses(layout.listed, range) && nearestBefore(span, attacks, LIST_REACH) !== undefined;
