@@ -69,7 +69,10 @@ function printTypos(registry: Registry, comparison: Comparison): void {
 
 function printRealNames(folder: string, comparisons: Record<Registry, Comparison>): void {
   const title = 'real names accused (target: 0.1%)';
-  if (!existsSync(folder)) return print(title, `not measured: there is no ${folder}`);
+  if (!existsSync(folder)) {
+    print(title, `not measured: there is no ${folder}`);
+    return;
+  }
   const names = packageNamesIn(folder);
   const accused = REGISTRIES.flatMap(
     (registry) => scoreNames(names[registry], comparisons[registry]).accused,
