@@ -6,7 +6,7 @@ const aliases = Object.entries(imports).map(([name, { source }]) => [`^${name}$`
 
 // Before Node 24.9 Jest cannot require() an ES module, and Fastify's helpers do. After it, the same transform fails.
 const canRequireEsm = 'hasAsyncGraph' in (vm.SourceTextModule?.prototype ?? {});
-const REQUIRED_ESM = 'path-to-regexp|cookie';
+const REQUIRED_ESM = 'path-to-regexp';
 const toCommonJs = {
   [`node_modules/(${REQUIRED_ESM})/.+\\.js$`]: [
     'ts-jest',
