@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import type { Registry } from 'prom-client';
+import { Logger, messageOf } from '#kernel';
+import { GAUGES } from './gauges.js';
+import { type Reading, Readings } from './readings.js';
+
+/** This server's own registry: several servers can share a process. */
+@Injectable()
+export class Metrics {
+  private registry?: Promise<Registry>;
+  private reading?: Reading;
+  private scraping?: Promise<string>;
+
+  constructor(
+    private readonly readings: Readings,
+    private readonly logger: Logger,
+  ) {}
+
+  /** Scrapes that overlap share one answer, since anyone may ask. */
+  scrape(): Promise<string> {
+    return (this.scraping ??= this.collect().finally(() => (this.scraping = undefined)));
+  }
+
+  private async collect(): Promise<string> {
+    const registry = await (this.registry ??= this.createRegistry());
+    this.reading = await this.readings.take();
+    return registry.metrics();
+  }
+
+  private async createRegistry(): Promise<Registry> {
+    const { collectDefaultMetrics, Gauge, Registry } = await import('prom-client');
+    const registry = new Registry();
+    for (const { name, help, label, read } of GAUGES) {
+      const gauge: InstanceType<typeof Gauge> = new Gauge({
+        name,
+        help,
+        labelNames: label ? [label] : [],
+        registers: [registry],
+        collect: () => {
+          // What cannot be read has no sample. A zero would look like good news.
+          if (label) gauge.reset();
+          else gauge.remove();
+          try {
+            const value = this.reading && read(this.reading);
+            if (typeof value === 'number') gauge.set(value);
+            else for (const [key, each] of value ?? []) gauge.labels(key).set(each);
+          } catch (error) {
+            this.logger.warn({ metric: name, cause: messageOf(error) }, 'A metric could not be read');
+          }
+        },
+      });
+    }
+    collectDefaultMetrics({ register: registry });
+    return registry;
+  }
+}
