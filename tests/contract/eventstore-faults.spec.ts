@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
 import { InputError, keepRunning, NO_STREAM, runReactor, UnavailableError } from '#kernel';
@@ -104,6 +105,17 @@ it.each([
   await log.queue.enqueue(workItems('b', 1));
   await until(async () => (await log.queue.depth()).waiting === 0);
   expect(handled).toEqual(expected);
+});
+
+it('leaves no dead member in the group when the server is slow to let a worker in', async () => {
+  log = open(`${double.url}&defaultDeadline=500`);
+  double.delayJoin(800);
+  const handled = new Set();
+  keepConsuming(async ({ id }) => handled.add(id));
+  await sleep(1000);
+  await log.queue.enqueue(['a', 'b', 'c', 'd'].flatMap((partition) => workItems(partition, 1)));
+  await until(() => handled.size === 4);
+  expect((await log.queue.depth()).parked).toBe(0);
 });
 
 describe('While the store cannot answer', () => {

@@ -23,6 +23,7 @@ export class EventStoreDouble {
   private readonly groups: persistent.Groups = new Map();
   private readonly subscriptions = new Set();
   private readonly lostAcknowledgements: ('error' | 'silence')[] = [];
+  private readonly joinDelays: number[] = [];
 
   /** Nodes that share a store stand for a cluster. */
   constructor(readonly store = new Store()) {}
@@ -50,6 +51,11 @@ export class EventStoreDouble {
   /** The next append is stored, but its writer is not told so. */
   loseAcknowledgement(how: 'error' | 'silence'): void {
     this.lostAcknowledgements.push(how);
+  }
+
+  /** The next worker to subscribe is let in late. */
+  delayJoin(ms: number): void {
+    this.joinDelays.push(ms);
   }
 
   dropSubscriptions(how: 'error' | 'end'): void {
@@ -80,7 +86,9 @@ export class EventStoreDouble {
     server.addService(generated('persistent_grpc_pb').PersistentSubscriptionsService, {
       create: this.guarded((call, reply) => persistent.create(store, groups, call, reply)),
       getInfo: this.guarded((call, reply) => persistent.getInfo(groups, call, reply)),
-      read: this.guarded((call) => persistent.read(groups, this.tracked(call))),
+      read: this.guarded((call) => {
+        persistent.read(groups, this.tracked(call), this.joinDelays.shift() ?? 0);
+      }),
     });
   }
 

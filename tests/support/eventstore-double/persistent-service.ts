@@ -32,12 +32,13 @@ export function getInfo(groups: Groups, call, reply): void {
 }
 
 /** The first message names the group, and the rest answer events. */
-export function read(groups: Groups, call): void {
+export function read(groups: Groups, call, joinDelayMs: number): void {
   let group: Group;
   call.on('data', (request) => {
     if (request.hasOptions()) {
       group = groups.get(keyOf(request.getOptions()));
-      join(group, request.getOptions().getBufferSize(), call);
+      // As on the real server, a member who left before being let in stays in the group.
+      setTimeout(() => join(group, request.getOptions().getBufferSize(), call), joinDelayMs);
     } else if (request.hasAck()) {
       group.acknowledge(request.getAck().getIdsList().map(idIn));
     } else {

@@ -29,7 +29,9 @@ export function openSubscription<S extends Subscription>(
           forget();
           subscription.unsubscribe().catch(ignore);
         });
-        void over.then(() => ready || subscription.destroy());
+        // A late one is ended only once the server has answered. A member of a group who leaves
+        // before that is never removed, and is dealt work that nobody will do.
+        void over.then(() => ready || subscription.once(readyOn, () => subscription.destroy()));
       }),
   );
 }
