@@ -1,5 +1,16 @@
 import { Module } from '@nestjs/common';
+import { BundleWriter } from './bundle/bundle-writer.js';
+import { Restorer } from './bundle/restorer.js';
+import { TakeDownEvidenceHandler } from './evidence/take-down-evidence.js';
+import { Exporter } from './export/exporter.js';
+import { PolicyTrial } from './policy/policy-trial.js';
 import { ListingHistory } from './replay/listing-history.js';
+import { KeyBackup } from './seal/key-backup.js';
+import { Sealer } from './seal/sealer.js';
+import { SigningKeys } from './seal/signing-keys.js';
+import { Tree } from './seal/tree.js';
 
-@Module({ providers: [ListingHistory], exports: [ListingHistory] })
+const SERVICES = [Exporter, KeyBackup, ListingHistory, PolicyTrial, Restorer, Sealer, SigningKeys, Tree];
+
+@Module({ providers: [...SERVICES, BundleWriter, TakeDownEvidenceHandler], exports: SERVICES })
 export class AuditModule {}

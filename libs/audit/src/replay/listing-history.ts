@@ -1,24 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog, NotFoundError, type RecordedEvent, streamName, upcast } from '#kernel';
-import {
-  CheckRegistry,
-  EvidenceStore,
-  listingEvents,
-  type ListingState,
-  listingStream,
-  type RecordedRun,
-} from '#verification/core';
+import { CheckRegistry, EvidenceStore, listingEvents, listingStream } from '#verification/core';
 import type { LoggedEvent } from './derivation.js';
 import { POLICY_STREAM, type PolicyPeriod, policyPeriods } from './policies.js';
-import { currentRunOf, recordedRuns } from './recorded-runs.js';
+import { type PastListing, pastListing } from './recorded-runs.js';
 import { replay, type Replayed } from './replay.js';
 import { cached } from './stored-evidence.js';
-
-export interface PastListing {
-  state: ListingState;
-  /** The run that the mark rested on then. */
-  run: RecordedRun | null;
-}
 
 /** A listing's past, from the log alone. Times are in UTC with milliseconds, and inclusive. */
 @Injectable()
@@ -59,10 +46,4 @@ export class ListingHistory {
   private read(name: string): Promise<RecordedEvent[]> {
     return this.log.readStream(streamName(listingStream, name));
   }
-}
-
-export function pastListing(name: string, events: readonly LoggedEvent[]): PastListing | null {
-  if (events.length === 0) return null;
-  const state = events.reduce(listingStream.evolve, listingStream.initial);
-  return { state, run: currentRunOf(state, recordedRuns(name, events)) };
 }

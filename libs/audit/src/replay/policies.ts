@@ -14,10 +14,11 @@ export interface PolicyPeriod {
 
 /** The shipped policy and each adopted one, oldest first. */
 export function policyPeriods(history: readonly Envelope[]): PolicyPeriod[] {
-  const adopted = history.map((event) => ({
-    policy: upcast(policyEvents, event).data.policy,
-    adoptedAt: event.time,
-  }));
+  const adopted = history.flatMap((event) => {
+    // A malformed event adopts nothing, so no run can rest on it.
+    const { data } = policyEvents.PolicyAdopted.schema.safeParse(upcast(policyEvents, event).data);
+    return data ? [{ policy: data.policy, adoptedAt: event.time }] : [];
+  });
   return [{ policy: defaultPolicy(), adoptedAt: null }, ...adopted];
 }
 

@@ -1,5 +1,24 @@
-import type { Judgement, ListingState, RecordedRun, ToolChange } from '#verification/core';
+import {
+  type Judgement,
+  type ListingState,
+  listingStream,
+  type RecordedRun,
+  type ToolChange,
+} from '#verification/core';
 import type { LoggedEvent } from './derivation.js';
+
+export interface PastListing {
+  state: ListingState;
+  /** The run that the mark rested on then. */
+  run: RecordedRun | null;
+}
+
+/** A listing as these events left it. Null if there are none. */
+export function pastListing(name: string, events: readonly LoggedEvent[]): PastListing | null {
+  if (events.length === 0) return null;
+  const state = events.reduce(listingStream.evolve, listingStream.initial);
+  return { state, run: currentRunOf(state, recordedRuns(name, events)) };
+}
 
 /** Every run in a listing's stream, oldest first. */
 export function recordedRuns(server: string, events: readonly LoggedEvent[]): RecordedRun[] {
@@ -17,7 +36,7 @@ export function recordedRuns(server: string, events: readonly LoggedEvent[]): Re
 }
 
 /** The run that the mark rests on, with its verdict under the corrections in force; else the last run. */
-export function currentRunOf({ standing }: ListingState, runs: readonly RecordedRun[]): RecordedRun | null {
+function currentRunOf({ standing }: ListingState, runs: readonly RecordedRun[]): RecordedRun | null {
   const brief = standing.basis ?? standing.lastRun;
   const recorded = runs.findLast(({ run }) => run.runId === brief?.runId);
   return recorded && brief ? { ...recorded, run: { ...recorded.run, verdict: brief.verdict } } : null;

@@ -1,0 +1,84 @@
+import { chainFault, type Envelope, sha256 } from '#kernel';
+import { recordFromBody, type StoredEvidence } from '#verification/core';
+import { ProofError } from '../proofs/proof-error.js';
+import type { EvidenceSource } from '../replay/stored-evidence.js';
+import type { BundleFile } from './bundle-file.js';
+import { compactDigest, type EventLine, type EvidenceLine } from './format.js';
+
+const NONE = -1;
+
+/** Where each stream's events and each evidence body lie in a bundle. It keeps offsets, never content. */
+export class BundleIndex implements EvidenceSource {
+  events = 0;
+  private readonly tips = new Map<string, { revision: number; hash: string; entry: number }>();
+  /** For each event, its offset and then the entry of the event before it in its stream. */
+  private entries = new Float64Array(1024);
+  private readonly bodies = new Map<string, number>();
+
+  constructor(private readonly file: BundleFile) {}
+
+  get evidence(): number {
+    return this.bodies.size;
+  }
+
+  /** Refuses an event that does not continue its stream. */
+  addEvent(event: Envelope, offset: number): void {
+    const tip = this.tips.get(event.stream);
+    const fault = faultOf(event, tip ?? null);
+    if (fault !== null) throw new ProofError(`event ${event.revision} of ${event.stream}: ${fault}`);
+    const entry = 2 * this.events++;
+    if (entry === this.entries.length) {
+      const grown = new Float64Array(2 * entry);
+      grown.set(this.entries);
+      this.entries = grown;
+    }
+    this.entries.set([offset, tip?.entry ?? NONE], entry);
+    this.tips.set(event.stream, { revision: event.revision, hash: event.hash, entry });
+  }
+
+  /** Refuses a body that is not the one that its digest names. */
+  addEvidence({ digest, status, body }: EvidenceLine, offset: number): void {
+    const isSound = status === 'present' ? body !== null && sha256(body) === digest : body === null;
+    if (!isSound) throw new ProofError(`the evidence ${digest} does not match its digest`);
+    this.bodies.set(compactDigest(digest), offset);
+  }
+
+  hasEvidence(digest: string): boolean {
+    return this.bodies.has(compactDigest(digest));
+  }
+
+  streams(): Iterable<string> {
+    return this.tips.keys();
+  }
+
+  readStream(stream: string): Envelope[] {
+    const events: Envelope[] = [];
+    for (let entry = this.tips.get(stream)?.entry ?? NONE; entry !== NONE;) {
+      const [offset = 0, before = NONE] = this.entries.subarray(entry, entry + 2);
+      events.push((this.file.lineAt(offset) as EventLine).event);
+      entry = before;
+    }
+    return events.reverse();
+  }
+
+  get(digest: string): Promise<StoredEvidence> {
+    const offset = this.bodies.get(compactDigest(digest));
+    if (offset === undefined) return Promise.resolve({ status: 'missing' });
+    const { status, body } = this.file.lineAt(offset) as EvidenceLine;
+    if (status !== 'present') return Promise.resolve({ status });
+    try {
+      return Promise.resolve({ status, record: recordFromBody(body ?? '') });
+    } catch {
+      return Promise.reject(new ProofError(`the evidence ${digest} is not JSON`));
+    }
+  }
+}
+
+function faultOf(event: Envelope, previous: Pick<Envelope, 'revision' | 'hash'> | null): string | null {
+  try {
+    return chainFault(event, previous);
+  } catch {
+    // Such as a lone surrogate, or nesting too deep to walk.
+    return 'its content has no canonical form';
+  }
+}

@@ -1,0 +1,122 @@
+import { Injectable } from '@nestjs/common';
+import {
+  Background,
+  Clock,
+  ConflictError,
+  type Envelope,
+  EventLog,
+  InputError,
+  Keyring,
+  pagesOf,
+  UnavailableError,
+} from '#kernel';
+import { CheckRegistry, EvidenceStore } from '#verification/core';
+import { isWholeLog } from '../export/selection.js';
+import { toBase64 } from '../proofs/base64.js';
+import type { VerifierKey } from '../proofs/signed-note.js';
+import { appendCheckpoint } from '../seal/append-checkpoint.js';
+import { CHECKPOINTS_STREAM } from '../seal/events.js';
+import { Tree } from '../seal/tree.js';
+import { type BundleFile, parseLine } from './bundle-file.js';
+import { inspect, type SoundBundle } from './inspection.js';
+import { replayAll } from './verify-bundle.js';
+
+export interface Restored {
+  origin: string;
+  events: number;
+  evidence: number;
+  /** The key that signed the bundle. */
+  verifierKey: string;
+  /** How many runs could not be derived again; null if none was tried. */
+  underivable: number | null;
+}
+
+/** Holds the root of the bundle being restored, so that the same restore can go on after a crash. */
+const PROGRESS = 'restore';
+const DONE = 'done';
+
+/** Well under the limit of one append, unless one event alone is larger. */
+const BATCH_BYTES = 400_000;
+
+/** Loads a whole-log bundle into an empty log. Events keep their order and hashes, so every proof still holds. */
+@Injectable()
+export class Restorer {
+  constructor(
+    private readonly log: EventLog,
+    private readonly tree: Tree,
+    private readonly checks: CheckRegistry,
+    private readonly evidence: EvidenceStore,
+    private readonly keyring: Keyring,
+    private readonly background: Background,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Writes nothing until the whole bundle is verified. */
+  async restore(file: BundleFile, options: { key: VerifierKey | null; replay: boolean }): Promise<Restored> {
+    const bundle = inspect(file, { key: options.key, older: null });
+    const { header, checkpoint, index } = bundle;
+    if (!isWholeLog(header.selection))
+      throw new InputError(
+        'This bundle holds only a part of a log. Export one without filters to restore it',
+      );
+    const root = toBase64(checkpoint.root);
+    if ((await this.log.bookmarks.get(PROGRESS)) !== root) await this.assertEmpty();
+    const replays = options.replay ? await replayAll(index, this.checks) : null;
+
+    await this.log.bookmarks.set(PROGRESS, root);
+    await this.load(file);
+    await this.seal(bundle);
+    await this.log.bookmarks.set(PROGRESS, DONE);
+    return {
+      origin: checkpoint.origin,
+      events: index.events,
+      evidence: index.evidence,
+      verifierKey: header.verifierKey,
+      underivable: replays?.underivableCount ?? null,
+    };
+  }
+
+  private async assertEmpty(): Promise<void> {
+    for await (const { events } of pagesOf(this.log, { after: null }))
+      if (events.length > 0)
+        throw new ConflictError('The log is not empty. Restore into a new data folder or store');
+  }
+
+  /** Repeating it changes nothing, because it makes the same appends again. */
+  private async load(file: BundleFile): Promise<void> {
+    let batch: Envelope[] = [];
+    let batchBytes = 0;
+    const flush = async (): Promise<void> => {
+      if (batch[0]) await this.log.append(batch[0].stream, batch[0].revision - 1, batch);
+      [batch, batchBytes] = [[], 0];
+    };
+    for (const { bytes } of file.lines()) {
+      const line = parseLine(bytes);
+      if (line.type === 'event') {
+        if (line.event.stream !== batch[0]?.stream || batchBytes + bytes.length > BATCH_BYTES) await flush();
+        batch.push(line.event);
+        batchBytes += bytes.length;
+      } else if (line.type === 'evidence') {
+        if (line.body !== null) await this.evidence.put({ digest: line.digest, body: line.body });
+        else if (line.status === 'destroyed') await this.evidence.destroy(line.digest);
+      } else if (line.type === 'destroyed-key') {
+        await this.keyring.destroy(line.name);
+      }
+    }
+    await flush();
+  }
+
+  /** Confirms what was written, marks it as dealt with, and records the bundle's checkpoint, which lies beyond it. */
+  private async seal({ header, checkpoint: { size, root } }: SoundBundle): Promise<void> {
+    await this.tree.catchUp();
+    const last = this.tree.leaf(size - 1);
+    if (!last || !this.tree.root(size).equals(root))
+      throw new UnavailableError(
+        'Something else wrote to the log during the restore. Stop it, and restore into a new one',
+      );
+    await this.background.skipTo(last.position);
+    if (this.tree.checkpoints(1, size)[0]?.size === size) return;
+    const signed = { size, root: toBase64(root), verifierKey: header.verifierKey, note: header.checkpoint };
+    await appendCheckpoint(this.log, await this.log.lastEvent(CHECKPOINTS_STREAM), signed, this.clock.now());
+  }
+}

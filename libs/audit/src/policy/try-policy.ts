@@ -1,0 +1,72 @@
+import {
+  carryFindings,
+  type Condition,
+  explainConditions,
+  markOf,
+  type Policy,
+  scoreOf,
+  verdictOf,
+  waivedFindings,
+} from '#verification/core';
+import type { LoggedEvent } from '../replay/derivation.js';
+import { pastListing } from '../replay/recorded-runs.js';
+import { type Bench, rejudge } from '../replay/rejudge.js';
+import { UnderivableError } from '../replay/stored-evidence.js';
+
+export interface MarkChange {
+  server: string;
+  runId: string;
+  score: { before: number | null; after: number | null };
+  unmet: { before: Condition[]; after: Condition[] };
+  /** The conditions that it would newly meet, or no longer meet, in words. */
+  reasons: string[];
+}
+
+export type Trial =
+  | { effect: 'gains' | 'loses'; change: MarkChange }
+  | { effect: 'undecided'; server: string; reason: string }
+  | { effect: 'unchanged' };
+
+const UNCHANGED: Trial = { effect: 'unchanged' };
+
+/** What a policy would make of the run that a listing's mark rests on, with today's corrections. */
+export async function tryPolicy(
+  policy: Policy,
+  server: string,
+  events: readonly LoggedEvent[],
+  bench: Bench,
+): Promise<Trial> {
+  const past = pastListing(server, events);
+  const mark = past && markOf(past.state.standing);
+  // No policy changes a mark that is pending, lapsed, suspended or removed.
+  if (!past?.run || (mark !== 'verified' && mark !== 'not-verified')) return UNCHANGED;
+  const { judgement: recorded, run } = past.run;
+  const completedAt = events.findLastIndex(
+    (event) => event.type === 'CheckRunCompleted' && event.data.runId === run.runId,
+  );
+  const registration = pastListing(server, events.slice(0, completedAt))?.state.registration;
+  if (!registration) return UNCHANGED;
+
+  try {
+    const fresh = await rejudge({ recorded, registration, ranAt: run.ranAt, policy }, bench);
+    const judgement = carryFindings(fresh, recorded);
+    const waived = waivedFindings(past.state.standing);
+    const verdict = verdictOf(judgement, waived);
+    if (verdict.status === 'inconclusive' || verdict.status === mark) return UNCHANGED;
+    const isGain = verdict.status === 'verified';
+    const conditions = explainConditions(judgement, scoreOf(judgement, waived), 'en');
+    const change = {
+      server,
+      runId: run.runId,
+      score: { before: run.verdict.score, after: verdict.score },
+      unmet: { before: run.verdict.unmet, after: verdict.unmet },
+      reasons: (isGain ? run.verdict.unmet : verdict.unmet).map(
+        (id) => conditions.find((each) => each.id === id)?.explanation ?? `${id} is no longer a condition`,
+      ),
+    };
+    return { effect: isGain ? 'gains' : 'loses', change };
+  } catch (error) {
+    if (!(error instanceof UnderivableError)) throw error;
+    return { effect: 'undecided', server, reason: error.message };
+  }
+}

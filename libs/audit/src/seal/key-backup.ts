@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { type Cause, EventLog, InputError, KEY_PREFIX, Keyring, parseInput } from '#kernel';
+import { toBase64 } from '../proofs/base64.js';
+import { SigningKeys } from './signing-keys.js';
+
+const backupSchema = z.object({
+  format: z.literal('sello-keys'),
+  version: z.literal(1),
+  /** Each still wrapped under `SELLO_SECRET`; null for one that was destroyed. */
+  keys: z.array(z.object({ name: z.string().min(1).max(500), wrapped: z.base64().min(1).nullable() })),
+});
+
+export type KeyFile = z.infer<typeof backupSchema>;
+
+export interface KeysRestored {
+  restored: number;
+  /** Names under which this store had already made another key. Its own stay. */
+  conflicts: string[];
+}
+
+/** The signing keys and the keys to personal data, which no bundle holds. */
+@Injectable()
+export class KeyBackup {
+  constructor(
+    private readonly log: EventLog,
+    private readonly keyring: Keyring,
+    private readonly signingKeys: SigningKeys,
+  ) {}
+
+  async take(): Promise<KeyFile> {
+    const keys: KeyFile['keys'] = [];
+    for await (const key of this.log.vault.keys(KEY_PREFIX)) {
+      const entry = await this.log.vault.get(key);
+      const wrapped = entry.status === 'present' ? toBase64(Buffer.from(entry.value)) : null;
+      keys.push({ name: key.slice(KEY_PREFIX.length), wrapped });
+    }
+    return { format: 'sello-keys', version: 1, keys };
+  }
+
+  /** Checks a backup's form, and that this installation's secret opens it. */
+  async open(file: unknown): Promise<KeyFile> {
+    const backup = parseInput(backupSchema, file, 'Not a key backup');
+    const sample = backup.keys.find(({ wrapped }) => wrapped !== null)?.wrapped;
+    if (sample) await this.assertOpens(Buffer.from(sample, 'base64'));
+    return backup;
+  }
+
+  /** A key that was destroyed, here or in the backup, stays destroyed. */
+  async restore({ keys }: KeyFile, cause: Cause): Promise<KeysRestored> {
+    const { vault } = this.log;
+    const outcome: KeysRestored = { restored: 0, conflicts: [] };
+    for (const { name, wrapped } of keys) {
+      if (wrapped === null) {
+        await this.keyring.destroy(name);
+        continue;
+      }
+      await vault.put(KEY_PREFIX + name, Buffer.from(wrapped, 'base64'));
+      const stored = await vault.get(KEY_PREFIX + name);
+      if (stored.status !== 'present') continue;
+      if (toBase64(Buffer.from(stored.value)) === wrapped) outcome.restored++;
+      else outcome.conflicts.push(name);
+    }
+    await this.signingKeys.mendHandovers(cause);
+    return outcome;
+  }
+
+  /** The vault never replaces a value, so a key is first tried under a name of no importance. */
+  private async assertOpens(wrapped: Buffer): Promise<void> {
+    const name = `trial/${randomUUID()}`;
+    await this.log.vault.put(KEY_PREFIX + name, wrapped);
+    try {
+      await this.keyring.find(name);
+    } catch (cause) {
+      if (!(cause instanceof InputError)) throw cause;
+      throw new InputError(
+        'SELLO_SECRET: set it to the secret of the installation that made this key backup',
+        {
+          cause,
+        },
+      );
+    } finally {
+      await this.keyring.destroy(name);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import { Injectable } from '@nestjs/common';
+import { EventLog, InputError, NotFoundError, type Position } from '#kernel';
+import { type ReadModel, ReadModels } from '#kernel/sqlite';
+import type { ExportRecord } from '../export/events.js';
+import { type Selection, serverStream } from '../export/selection.js';
+import { consistencyProof, Frontier, inclusionProof } from '../proofs/merkle.js';
+import type { SignedCheckpoint } from './events.js';
+import { nodesIn, sizeIn, treeProjection } from './tree-projection.js';
+
+export interface Leaf {
+  position: Position;
+  stream: string;
+  revision: number;
+}
+
+export type PastExport = ExportRecord & { time: string; actor: string };
+
+/** Questions to the Merkle tree. A tree of any size is the start of this one, so old proofs stay at hand. */
+@Injectable()
+export class Tree {
+  private readonly model: ReadModel;
+
+  constructor(
+    readModels: ReadModels,
+    private readonly log: EventLog,
+  ) {
+    this.model = readModels.of(treeProjection);
+  }
+
+  /** Reads the log to its head, and gives the size there. It never falls inside one append. */
+  async catchUp(): Promise<number> {
+    for (;;) {
+      await this.model.catchUp();
+      const size = this.model.read(sizeIn);
+      const leaf = this.leaf(size - 1);
+      // Another process shares these tables, and may have stopped at the end of a page.
+      if (!leaf || (await this.log.lastEvent(leaf.stream))?.revision === leaf.revision) return size;
+    }
+  }
+
+  root(size: number): Buffer {
+    return this.model.read((db) => Frontier.of(nodesIn(db), size).root());
+  }
+
+  leafHash(index: number): Buffer {
+    return this.model.read((db) => nodesIn(db)(0, index));
+  }
+
+  inclusionProof(index: number, size: number): Buffer[] {
+    this.assertReached(size);
+    if (index >= size) throw new InputError(`index: a tree of size ${size} ends at ${size - 1}`);
+    return this.model.read((db) => inclusionProof(nodesIn(db), index, size));
+  }
+
+  consistencyProof(oldSize: number, size: number): Buffer[] {
+    this.assertReached(size);
+    if (oldSize < 1 || oldSize > size) throw new InputError(`from: use a size from 1 to ${size}`);
+    return this.model.read((db) => consistencyProof(nodesIn(db), oldSize, size));
+  }
+
+  leaf(index: number): Leaf | undefined {
+    const sql = 'SELECT position, stream, revision FROM leaves WHERE leaf = ?';
+    return this.model.read((db) => db.get<Leaf>(sql, index));
+  }
+
+  indexOf(stream: string, revision: number): number | undefined {
+    const sql = 'SELECT leaf FROM leaves WHERE stream = ? AND revision = ?';
+    return this.model.read((db) => db.get<{ leaf: number }>(sql, stream, revision)?.leaf);
+  }
+
+  /** Whether any event from `index` on is of a type other than these. */
+  hasNews(index: number, routineTypes: readonly string[]): boolean {
+    const sql =
+      'SELECT 1 FROM leaves WHERE leaf >= ? AND type NOT IN (SELECT value FROM json_each(?)) LIMIT 1';
+    return this.model.read((db) => db.get(sql, index, JSON.stringify(routineTypes)) !== undefined);
+  }
+
+  /** The streams that hold a selected event among the first `size`. */
+  streamsOf({ server, caseId, types, since, until, after }: Selection, size: number): string[] {
+    const tests = Object.entries({
+      'leaf < ?': size,
+      'leaf > ?': after,
+      'stream = ?': server === null ? null : serverStream(server),
+      'case_id = ?': caseId,
+      'type IN (SELECT value FROM json_each(?))': types && JSON.stringify(types),
+      'time >= ?': since,
+      'time <= ?': until,
+    }).filter(([, value]) => value !== null);
+    const sql = `SELECT DISTINCT stream FROM leaves WHERE ${tests.map(([test]) => test).join(' AND ')}`;
+    const rows = this.model.read((db) => db.all<{ stream: string }>(sql, ...tests.map(([, value]) => value)));
+    return rows.map(({ stream }) => stream);
+  }
+
+  /** The newest checkpoints, of at most `maxSize` events. */
+  checkpoints(count: number, maxSize = Number.MAX_SAFE_INTEGER): SignedCheckpoint[] {
+    const sql = 'SELECT data FROM signed WHERE size <= ? ORDER BY size DESC LIMIT ?';
+    const rows = this.model.read((db) => db.all<{ data: string }>(sql, maxSize, count));
+    return rows.map(({ data }) => JSON.parse(data) as SignedCheckpoint);
+  }
+
+  /** The checkpoint of that size, or the newest. */
+  checkpoint(size?: number): SignedCheckpoint {
+    const [found] = this.checkpoints(1, size);
+    if (found && found.size === (size ?? found.size)) return found;
+    throw new NotFoundError(
+      `No checkpoint ${size === undefined ? 'has been' : `of size ${size} was`} signed`,
+    );
+  }
+
+  /** Newest first. */
+  exports(count: number): PastExport[] {
+    const sql = 'SELECT time, actor, data FROM exports ORDER BY leaf DESC LIMIT ?';
+    const rows = this.model.read((db) => db.all<{ time: string; actor: string; data: string }>(sql, count));
+    return rows.map(({ time, actor, data }) => ({ ...(JSON.parse(data) as ExportRecord), time, actor }));
+  }
+
+  private assertReached(size: number): void {
+    const reached = this.model.read(sizeIn);
+    if (size > reached) throw new NotFoundError(`The log has ${reached} events, not ${size}`);
+  }
+}

@@ -1,0 +1,12 @@
+// All that an outsider needs to check a bundle: no NestJS, no store and no network. It is handed the checks.
+export { BundleFile } from './bundle/bundle-file.js';
+export { proofSchema } from './bundle/format.js';
+export type { Trust } from './bundle/inspection.js';
+export { type Verification, verifyBundle } from './bundle/verify-bundle.js';
+export * from './proofs/checkpoint.js';
+export * from './proofs/merkle.js';
+export { ProofError } from './proofs/proof-error.js';
+export * from './proofs/signed-note.js';
+export * from './proofs/verify-proof.js';
+export type { LoggedEvent, Remark } from './replay/derivation.js';
+export { describeRemark, type Replayed } from './replay/replay.js';
