@@ -1,5 +1,193 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { ExportOptions } from '../actions/export.js';
+import type { ReplayOptions } from '../actions/replay.js';
+import type { RestoreOptions } from '../actions/restore.js';
+import type { VerifyOptions } from '../actions/verify.js';
+import { examples } from './examples.js';
 
-export function addAuditCommands(program: Command): Command {
-  return program;
+interface JsonOption {
+  json?: boolean;
+}
+
+export function addAuditCommands(program: Command): void {
+  addReplay(program);
+  addExport(program);
+  addVerify(program);
+  addRestore(program);
+  addKeys(program);
+  addPolicy(program);
+  addEvidence(program);
+}
+
+function addReplay(program: Command): void {
+  program
+    .command('replay')
+    .summary('derive a server’s badge again from the log alone')
+    .description(
+      'Runs every check again on its stored evidence, with no network, and compares the result with what was recorded. Exits 1 on a mismatch, and 3 if a run cannot be derived again.',
+    )
+    .argument('<name>', 'the listing’s name')
+    .option('--at <time>', 'stop at this moment; a date stands for its end, in UTC')
+    .option('--json', 'print the result as JSON')
+    .addHelpText(
+      'after',
+      examples('replay io.github.acme/notes', 'replay npm:notes-mcp --at 2026-03-01T12:00:00Z'),
+    )
+    .action(async (name: string, options: ReplayOptions) => {
+      process.exitCode = await (await import('../actions/replay.js')).replay(name, options);
+    });
+}
+
+function addExport(program: Command): void {
+  program
+    .command('export')
+    .summary('write events as CloudEvents, CSV or a signed bundle')
+    .description(
+      'Seals the log, then writes the events that pass every filter. The export is itself recorded.',
+    )
+    .option('--server <name>', 'only this listing’s events')
+    .option('--case <id>', 'only this case’s events, and its rulings')
+    .option('--type <types>', 'only these event types, with commas between them')
+    .option('--since <time>', 'only events from this moment on')
+    .option('--until <time>', 'only events up to this moment')
+    .option('--after <sequence>', 'only events after this one in the log')
+    .addOption(
+      new Option('--format <format>', 'what to write').choices(['ndjson', 'csv', 'bundle']).default('ndjson'),
+    )
+    .option('--out <file>', 'write here rather than to standard output')
+    .option('--checkpoint <size>', 'repeat an export at an earlier checkpoint')
+    .option('--resume', 'finish the file of an export that was cut short; needs --out and --checkpoint')
+    .addHelpText(
+      'after',
+      examples(
+        'export --server io.github.acme/notes --format bundle --out notes.jsonl',
+        'export --type BadgeGranted,BadgeRevoked --since 2026-01-01 --format csv',
+        'export --format bundle --out backup.jsonl',
+      ),
+    )
+    .action(async (options: ExportOptions) => {
+      await (await import('../actions/export.js')).exportEvents(options);
+    });
+}
+
+function addVerify(program: Command): void {
+  program
+    .command('verify')
+    .summary('check a bundle offline, and replay its verdicts')
+    .description(
+      'Checks a bundle’s signatures, proofs, chains and evidence, then replays its verdicts. It needs no data folder and no network. Exits 1 at the first thing that is wrong, and 3 if something cannot be told.',
+    )
+    .argument('<bundle>', 'the bundle (- for standard input)')
+    .requiredOption('--key <vkey>', 'the log’s verifier key, or a file that holds it')
+    .option('--checkpoint <file>', 'an older checkpoint, to prove that history only grew since')
+    .option('--proof <file>', 'a consistency proof from that checkpoint, if the bundle has none')
+    .option('--json', 'print the result as JSON')
+    .addHelpText(
+      'after',
+      examples(
+        'verify notes.jsonl --key "$KEY"',
+        'verify notes.jsonl --key key.txt --checkpoint last-month.txt',
+      ),
+    )
+    .action(async (bundle: string, options: VerifyOptions) => {
+      process.exitCode = await (await import('../actions/verify.js')).verify(bundle, options);
+    });
+}
+
+function addRestore(program: Command): void {
+  program
+    .command('restore')
+    .summary('load a whole-log bundle into an empty log')
+    .description('Verifies a bundle of a whole log, then loads it into an empty log of either kind.')
+    .argument('<bundle>', 'the bundle (- for standard input)')
+    .option('--key <vkey>', 'refuse a bundle that this verifier key did not sign')
+    .option('--keys <file>', 'also restore this key backup')
+    .option('--no-replay', 'check the seals only, and not the verdicts')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', examples('restore backup.jsonl --keys keys.json'))
+    .action(async (bundle: string, options: RestoreOptions) => {
+      process.exitCode = await (await import('../actions/restore.js')).restore(bundle, options);
+    });
+}
+
+function addKeys(program: Command): void {
+  const actions = (): Promise<typeof import('../actions/keys.js')> => import('../actions/keys.js');
+  program
+    .command('checkpoint')
+    .description('seal the log and print its signed checkpoint')
+    .addHelpText('after', examples('checkpoint > checkpoint.txt'))
+    .action(async () => (await actions()).printCheckpoint());
+
+  const key = program
+    .command('key')
+    .description('print the log’s verifier key; or list, rotate, back up and restore keys')
+    .addHelpText('after', examples('key', 'key rotate', 'key backup keys.json'));
+  key
+    .command('show', { isDefault: true })
+    .description('print the verifier key that signs now')
+    .option('--json', 'print it as JSON')
+    .action(async (options: JsonOption) => (await actions()).showKey(options));
+  key
+    .command('list')
+    .description('list every key that has signed this log')
+    .option('--json', 'print an array')
+    .action(async (options: JsonOption) => (await actions()).listKeys(options));
+  key
+    .command('rotate')
+    .description('hand over to a new signing key, and print it')
+    .action(async () => (await actions()).rotateKey());
+  key
+    .command('backup')
+    .description('write the signing keys and the keys to personal data, still protected by SELLO_SECRET')
+    .argument('<file>', 'where to write them (- for standard output)')
+    .action(async (file: string) => (await actions()).backUpKeys(file));
+  key
+    .command('restore')
+    .description('load a key backup; it needs the SELLO_SECRET that it was made under')
+    .argument('<file>', 'the backup (- for standard input)')
+    .action(async (file: string) => {
+      process.exitCode = await (await actions()).restoreKeys(file);
+    });
+}
+
+function addPolicy(program: Command): void {
+  const actions = (): Promise<typeof import('../actions/policy.js')> => import('../actions/policy.js');
+  const file = 'a policy file (- for standard input), or "strict" for the stricter one that is shipped';
+  const policy = program
+    .command('policy')
+    .description('show, try or adopt the policy that decides the mark')
+    .addHelpText('after', examples('policy show > mine.json', 'policy try strict', 'policy adopt mine.json'));
+  policy
+    .command('show')
+    .description('print the policy in force, as a policy file')
+    .action(async () => (await actions()).showPolicy());
+  policy
+    .command('try')
+    .description('list who would gain or lose the mark, and why, from stored evidence')
+    .argument('<file>', file)
+    .option('--json', 'print the result as JSON')
+    .action(async (path: string, options: JsonOption) => {
+      process.exitCode = await (await actions()).tryPolicy(path, options);
+    });
+  policy
+    .command('adopt')
+    .description('judge later runs by this policy; earlier runs keep theirs')
+    .argument('<file>', file)
+    .action(async (path: string) => (await actions()).adoptPolicy(path));
+}
+
+function addEvidence(program: Command): void {
+  program
+    .command('evidence')
+    .description('take down an evidence record')
+    .addHelpText('after', examples('evidence take-down sha256:4f1c… --reason "Holds a private address"'))
+    .command('take-down')
+    .description(
+      'destroy one evidence body for good; proofs still hold, but its runs can no longer be replayed',
+    )
+    .argument('<digest>', 'its digest, as a report shows it')
+    .requiredOption('--reason <text>', 'why; it stays in the log, and is in every bundle')
+    .action(async (digest: string, { reason }: { reason: string }) => {
+      await (await import('../actions/take-down.js')).takeDown(digest, reason);
+    });
 }

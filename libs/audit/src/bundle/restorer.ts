@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import {
-  Background,
   Clock,
   ConflictError,
   type Envelope,
@@ -47,7 +46,6 @@ export class Restorer {
     private readonly checks: CheckRegistry,
     private readonly evidence: EvidenceStore,
     private readonly keyring: Keyring,
-    private readonly background: Background,
     private readonly clock: Clock,
   ) {}
 
@@ -106,15 +104,13 @@ export class Restorer {
     await flush();
   }
 
-  /** Confirms what was written, marks it as dealt with, and records the bundle's checkpoint, which lies beyond it. */
+  /** Confirms what was written, and records the bundle's checkpoint, which lies beyond it. */
   private async seal({ header, checkpoint: { size, root } }: SoundBundle): Promise<void> {
     await this.tree.catchUp();
-    const last = this.tree.leaf(size - 1);
-    if (!last || !this.tree.root(size).equals(root))
+    if (!this.tree.leaf(size - 1) || !this.tree.root(size).equals(root))
       throw new UnavailableError(
         'Something else wrote to the log during the restore. Stop it, and restore into a new one',
       );
-    await this.background.skipTo(last.position);
     if (this.tree.checkpoints(1, size)[0]?.size === size) return;
     const signed = { size, root: toBase64(root), verifierKey: header.verifierKey, note: header.checkpoint };
     await appendCheckpoint(this.log, await this.log.lastEvent(CHECKPOINTS_STREAM), signed, this.clock.now());

@@ -61,7 +61,7 @@ export async function tryPolicy(
       score: { before: run.verdict.score, after: verdict.score },
       unmet: { before: run.verdict.unmet, after: verdict.unmet },
       reasons: (isGain ? run.verdict.unmet : verdict.unmet).map(
-        (id) => conditions.find((each) => each.id === id)?.explanation ?? `${id} is no longer a condition`,
+        (id) => conditions.find((each) => each.id === id)?.detail ?? `${id} is no longer a condition`,
       ),
     };
     return { effect: isGain ? 'gains' : 'loses', change };

@@ -35,9 +35,10 @@ export function recordedRuns(server: string, events: readonly LoggedEvent[]): Re
   return runs;
 }
 
-/** The run that the mark rests on, with its verdict under the corrections in force; else the last run. */
+/** The run that the mark rests on, with its verdict under the corrections in force; else an inconclusive one. */
 function currentRunOf({ standing }: ListingState, runs: readonly RecordedRun[]): RecordedRun | null {
-  const brief = standing.basis ?? standing.lastRun;
+  const { basis, lastRun } = standing;
+  const brief = basis ?? (lastRun?.verdict.status === 'inconclusive' ? lastRun : null);
   const recorded = runs.findLast(({ run }) => run.runId === brief?.runId);
   return recorded && brief ? { ...recorded, run: { ...recorded.run, verdict: brief.verdict } } : null;
 }

@@ -1,0 +1,30 @@
+import { statSync } from 'node:fs';
+import { auditedEvents, Exporter, exportRequestSchema } from '#audit';
+import { InputError, parseInput } from '#kernel';
+import { listingName } from '../listing-name.js';
+import { writeOutput } from '../output-file.js';
+import { say } from '../terminal/output.js';
+import { OPERATOR, withRuntime } from '../with-runtime.js';
+
+export interface ExportOptions {
+  server?: string;
+  checkpoint?: string;
+  out?: string;
+  resume?: boolean;
+}
+
+export async function exportEvents({ out = '-', resume = false, ...options }: ExportOptions): Promise<void> {
+  if (resume && (out === '-' || options.checkpoint === undefined))
+    throw new InputError('--resume needs the --out and the --checkpoint of the export that was cut short');
+  const offset = resume ? (statSync(out, { throwIfNoEntry: false })?.size ?? 0) : 0;
+  const request = parseInput(exportRequestSchema(Object.keys(auditedEvents)), options, 'Bad option');
+  await withRuntime(async (runtime) => {
+    const server = request.selection.server && (await listingName(runtime, request.selection.server));
+    const selection = { ...request.selection, server };
+    const { checkpoint, content } = await runtime
+      .get(Exporter)
+      .start({ ...request, selection, offset }, OPERATOR);
+    say(`Exporting at --checkpoint ${checkpoint.size}`);
+    await writeOutput(out, content, { append: resume });
+  });
+}
