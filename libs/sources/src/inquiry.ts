@@ -9,7 +9,7 @@ import {
   type Text,
   text,
 } from '#verification/core';
-import { unavailable, unreadable } from './upstream-answer.js';
+import { jsonAnswer, unavailable, unreadable } from './upstream-answer.js';
 
 /** How long a caller waits and how fresh its answers must be. A `GatherContext` is one. */
 export type Urgency = Pick<CallOptions, 'patient' | 'freshSince'>;
@@ -56,6 +56,12 @@ export class Inquiry {
     if (!json.ok) return json.reason === 'too-deep' ? this.pastLimits() : unreadable(this.upstream);
     const parsed = schema.safeParse(json.value);
     return parsed.success ? found(parsed.data) : unreadable(this.upstream);
+  }
+
+  /** As `read`, for JSON that the service itself composes. A reply past our limits is then its fault: an outage. */
+  readComposed<Data>(result: Result, schema: z.ZodType<Data>, ifMissing: Text): Answer<Data> {
+    const isRefusal = result.ok && result.status !== 200;
+    return isRefusal ? this.unfound(result, ifMissing) : jsonAnswer(this.upstream, result, schema);
   }
 
   /** What any result but a 200 means, on the same terms as `read`. */

@@ -60,7 +60,7 @@ async function readGraph(inquiry: Inquiry, release: PackageData): Promise<Answer
   const { registryType } = release;
   const path = `${encodeURIComponent(release.name)}/versions/${encodeURIComponent(release.version)}`;
   const result = await inquiry.get(`/v3/systems/${registryType}/packages/${path}:dependencies`);
-  const reply = inquiry.read(result, graphSchema, NO_GRAPH);
+  const reply = inquiry.readComposed(result, graphSchema, NO_GRAPH);
   if (reply.status !== 'found') return reply;
   const { edges, error } = reply.data;
   if (reply.data.nodes.length === 0) return error ? absent(NO_GRAPH) : unreadable(inquiry.upstream);

@@ -62,7 +62,7 @@ async function observeScorecard(upstream: Upstream, context: GatherContext): Pro
   // The service is case-sensitive and knows no renames, so it is asked under the forge's own spelling.
   const project = `${repository.data.host}/${repository.data.path}`;
   const inquiry = new Inquiry(upstream, context);
-  const answer = inquiry.read(await inquiry.get(`/projects/${project}`), resultSchema, NEVER_SCANNED);
+  const answer = inquiry.readComposed(await inquiry.get(`/projects/${project}`), resultSchema, NEVER_SCANNED);
   return [
     inquiry.observe(SCORECARD, repositoryKey(ref), answer, `https://scorecard.dev/viewer/?uri=${project}`),
   ];
