@@ -64,7 +64,7 @@ describe('hidden-instructions', () => {
   it.each([
     ['unavailable', { skipReason: 'source-unavailable', seenWhole: false }],
     ['unusable', { skipReason: 'no-data', barsPass: true, seenWhole: false }],
-    ['absent', { skipReason: 'no-data', seenWhole: true }],
+    ['absent', { skipReason: 'no-data', seenWhole: false }],
   ])('skips a README that is %s', (status, expected) => {
     expect(ofReadme(unfound(status))).toMatchObject({ outcome: 'skipped', ...expected });
   });

@@ -17,9 +17,7 @@ import {
   PROBE,
   type ProbeData,
   readmeKey,
-  REPOSITORY,
   REPOSITORY_README,
-  repositoryKey,
   repositoryOf,
   repositorySubject,
   RULES_SUBJECT,
@@ -73,9 +71,7 @@ function assessRepository({ listing, evidence }: CheckInput, rules: InstructionR
   const ref = repositoryOf(listing, evidence)?.ref;
   if (ref) {
     const readme = evidence.get(REPOSITORY_README, readmeKey(ref));
-    // A repository that went private has no README either, and hiding clears nothing.
-    const isReachable = evidence.get(REPOSITORY, repositoryKey(ref))?.status === 'found';
-    return [assessReadme(repositorySubject(ref), readme, isReachable, [], rules)];
+    return [assessReadme(repositorySubject(ref), readme, [], rules)];
   }
   if (listing.repository) return [];
   const answers = listing.packages.map((entry) => evidence.get(PACKAGE, packageKey(entry)));
@@ -89,14 +85,13 @@ function assessPackage(ref: PackageRef, { evidence }: CheckInput, rules: Instruc
   if (answer?.status !== 'found') return unanswered(packageSubject(ref), answer);
   const readme = evidence.get(PACKAGE_README, packageKey(ref));
   const inDescription = readDescription(answer.data.name, answer.data.description, rules);
-  return assessReadme(packageSubject(ref), readme, true, inDescription, rules);
+  return assessReadme(packageSubject(ref), readme, inDescription, rules);
 }
 
-/** `isReachable`: whatever holds the README was seen, so a missing one is truly gone. */
+/** A missing README is not a clean one: deleting it clears no earlier finding. */
 function assessReadme(
   subject: string,
   readme: Readme,
-  isReachable: boolean,
   elsewhere: Located[],
   rules: InstructionRules,
 ): Assessment {
@@ -105,8 +100,7 @@ function assessReadme(
     return unlessFound(passed(subject, summary), [...elsewhere, ...readReadme(readme.data.text, rules)]);
   }
   if (readme?.status === 'unusable') return unlessFound(tooLarge(subject, readme.reason), elsewhere);
-  const seenWhole = isReachable && readme?.status === 'absent';
-  return unlessFound({ ...unanswered(subject, readme), seenWhole }, elsewhere);
+  return unlessFound(unanswered(subject, readme), elsewhere);
 }
 
 function assessEndpoint(
