@@ -1,5 +1,6 @@
 import { ConflictError, DAY, digestOf, HOUR, later } from '#kernel';
 import { carryFindings } from '../judging/carry.js';
+import { fitToAppend } from '../judging/fit.js';
 import type { Judgement } from '../judging/judgement.js';
 import type { ToolChange } from '../judging/tool-drift.js';
 import { verdictOf } from '../judging/verdict.js';
@@ -29,7 +30,7 @@ export function completeRun({ judgement: fresh, toolChanges, ...run }: JudgedRun
   return ({ standing, latest, basis, evidence }, now) => {
     if (standing.lastRun?.runId === run.runId) return [];
     if (standing.listingDigest !== fresh.listingDigest) throw new ListingChangedError();
-    const judgement = carryFindings(fresh, latest);
+    const judgement = fitToAppend(carryFindings(fresh, latest));
     const { policy, listingDigest } = judgement;
     const mayForgiveBlip =
       standing.earned === 'verified' &&

@@ -1,0 +1,20 @@
+import { clip } from '../text.js';
+import type { Judgement } from './judgement.js';
+
+/** What is left of one append beside a run's other events, for a listing at every limit. */
+const MAX_JUDGEMENT_BYTES = 600_000;
+const TERSE_BYTES = 48;
+const WORDING = new Set(['en', 'es', 'excerpt']);
+
+/**
+ * A run that could not be recorded would leave the mark standing, so no author may be able to cause one.
+ * A judgement that is too large loses wording and tool names, which stay in its evidence, and nothing that decides.
+ */
+export function fitToAppend(judgement: Judgement): Judgement {
+  if (Buffer.byteLength(JSON.stringify(judgement)) <= MAX_JUDGEMENT_BYTES) return judgement;
+  const terse = JSON.stringify(judgement, (key, value: unknown) => {
+    if (key === 'toolNames' && Array.isArray(value)) return [];
+    return WORDING.has(key) && typeof value === 'string' ? clip(value, TERSE_BYTES) : value;
+  });
+  return JSON.parse(terse) as Judgement;
+}
