@@ -1,0 +1,28 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, it } from '@jest/globals';
+import { builtInChecks } from '#checks';
+import { packagePath } from '#kernel';
+import { defaultPolicy } from '#verification/core';
+
+const foldersIn = (path) =>
+  readdirSync(packagePath(path), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => name)
+    .sort();
+
+it('has a registration and a policy line for every check’s folder', () => {
+  const folders = foldersIn('libs/checks/src');
+  expect([...new Set(builtInChecks.map(({ id }) => id))].sort()).toEqual(folders);
+  expect(
+    defaultPolicy()
+      .checks.map(({ id }) => id)
+      .sort(),
+  ).toEqual(folders);
+});
+
+it('has a registration for every source’s folder', () => {
+  const index = readFileSync(packagePath('libs/sources/src/index.ts'), 'utf8');
+  expect(foldersIn('libs/sources/src').filter((folder) => !index.includes(`'./${folder}/index.js'`))).toEqual(
+    [],
+  );
+});
