@@ -1,4 +1,59 @@
 import { Module } from '@nestjs/common';
+import { AnswerCaseHandler } from './cases/answer-case.js';
+import { CaseFiles } from './cases/case-files.js';
+import { Cases } from './cases/cases.js';
+import { DeadlineWatch } from './cases/deadline-watch.js';
+import { LiftCorrectionHandler } from './cases/lift-correction.js';
+import { OpenCaseHandler } from './cases/open-case.js';
+import { ResolveCaseHandler } from './cases/resolve-case.js';
+import { RulingCarrier } from './cases/ruling-carrier.js';
+import { WorkOnCaseHandler } from './cases/work-on-case.js';
+import { ActAsOwnerHandler } from './claims/act-as-owner.js';
+import { Claims } from './claims/claims.js';
+import { OwnerReplies } from './claims/owner-replies.js';
+import { RevokeOwnerHandler } from './claims/revoke-owner.js';
+import { StartClaimHandler } from './claims/start-claim.js';
+import { CaseMail } from './mail/case-mail.js';
+import { Mailer } from './mail/mailer.js';
+import { OwnerMail } from './mail/owner-mail.js';
+import { SmtpChannel } from './mail/smtp-channel.js';
+import { Outbox } from './outbox/outbox.js';
+import { People } from './people/people.js';
+import { ErasePersonHandler } from './privacy/erase-person.js';
+import { Eraser } from './privacy/eraser.js';
+import { PersonalData } from './privacy/personal-data.js';
+import { SetLegalHoldHandler } from './privacy/set-legal-hold.js';
+import { Corrections } from './read/corrections.js';
+import { Desk } from './read/desk.js';
+import { SupportSettings } from './settings.js';
+import { Staff } from './staff/staff.js';
 
-@Module({})
+const SERVICES = [
+  CaseFiles,
+  Claims,
+  Corrections,
+  Desk,
+  Outbox,
+  OwnerReplies,
+  PersonalData,
+  Staff,
+  SupportSettings,
+];
+
+const HANDLERS = [
+  ActAsOwnerHandler,
+  AnswerCaseHandler,
+  ErasePersonHandler,
+  LiftCorrectionHandler,
+  OpenCaseHandler,
+  ResolveCaseHandler,
+  RevokeOwnerHandler,
+  SetLegalHoldHandler,
+  StartClaimHandler,
+  WorkOnCaseHandler,
+];
+
+const BACKGROUND = [CaseMail, DeadlineWatch, Eraser, OwnerMail, RulingCarrier, SmtpChannel];
+
+@Module({ providers: [Cases, Mailer, People, ...SERVICES, ...HANDLERS, ...BACKGROUND], exports: SERVICES })
 export class SupportModule {}

@@ -1,0 +1,178 @@
+import { Injectable } from '@nestjs/common';
+import { type Cause, Clock, EventLog, type RecordedEvent, streamName } from '#kernel';
+import { type Correction, type Language, type Report, reportOf } from '#verification/core';
+import { isOwner } from '../claims/decide.js';
+import { People } from '../people/people.js';
+import { Desk } from '../read/desk.js';
+import { SupportSettings } from '../settings.js';
+import { type Case, caseStream } from './case-stream.js';
+import { Cases } from './cases.js';
+import { type CheckChange, changesBetween } from './changes.js';
+import { mayAppeal, undecided } from './decide.js';
+import {
+  disputedFindings,
+  draftRuling,
+  effectOf,
+  type Outlook,
+  outlookOf,
+  type RulingRequest,
+  waivableFindings,
+} from './draft-ruling.js';
+import { ListingRecord } from './listing-record.js';
+import { type Statement, statementOf } from './statement.js';
+import { type CaseSummary, type Message, messagesOf, summaryOf } from './views.js';
+
+interface Step {
+  at: string;
+  type: string;
+  actor: string;
+}
+
+/** All that staff need to rule on a case. */
+export interface CaseFile extends CaseSummary {
+  /** `same-address`: an owner gave this address too, but anyone can type it into the form. */
+  reporter: { email: string | null; language: Language; owner: 'proven' | 'revoked' | 'same-address' | 'no' };
+  messages: Message[];
+  notes: Message[];
+  history: Step[];
+  rulings: Case['rulings'];
+  proposal: Case['proposal'];
+  /** The case whose ruling an owner appeals against here. */
+  appealOfCase: string | null;
+  /** The report as it stood when the case was received. */
+  report: Report | null;
+  listing: Outlook & { corrections: Correction[] };
+  since: { checks: CheckChange[]; events: Step[] };
+  findings: {
+    id: string;
+    checkId: string;
+    severe: boolean;
+    message: string;
+    disputed: boolean;
+    isNew: boolean;
+  }[];
+  otherCases: CaseSummary[];
+}
+
+/** What a reporter sees: no notes, and no names of staff. */
+export interface CaseStatus extends Pick<
+  CaseSummary,
+  'id' | 'server' | 'kind' | 'checkId' | 'status' | 'openedAt' | 'dueAt'
+> {
+  messages: Omit<Message, 'actor'>[];
+  statements: Statement[];
+  mayAppeal: boolean;
+}
+
+export interface Preview {
+  before: Outlook;
+  after: Outlook;
+  findingIds: string[];
+  needsSecondPerson: boolean;
+}
+
+/** Every run writes several of these, and the comparison of checks tells their story better. */
+const ROUTINE = ['CheckRunRequested', 'EvidenceRecorded', 'ChecksJudged', 'ListingRescored'];
+
+@Injectable()
+export class CaseFiles {
+  constructor(
+    private readonly log: EventLog,
+    private readonly cases: Cases,
+    private readonly people: People,
+    private readonly desk: Desk,
+    private readonly clock: Clock,
+    private readonly settings: SupportSettings,
+  ) {}
+
+  async forStaff(id: string, cause: Cause): Promise<CaseFile> {
+    const subject = await this.cases.load(id);
+    const history = await this.log.readStream(streamName(caseStream, id));
+    const listing = await ListingRecord.read(this.log, subject.server);
+    const key = await this.people.keyToRead(subject.personId, { purpose: 'case', reference: id }, cause);
+    const messages = messagesOf(history, key);
+    await this.desk.catchUp();
+    const now = this.clock.now();
+    const others = this.desk.casesAbout(subject.server).filter((other) => other.id !== id);
+    const appealed = others.find(({ rulings }) =>
+      rulings.some(({ rulingId }) => rulingId === subject.appealOf),
+    );
+    return {
+      ...summaryOf({ id, ...subject }, now),
+      reporter: {
+        email: key && (await this.people.emailOf(key)),
+        language: subject.language,
+        owner: this.ownerStatus(subject, listing),
+      },
+      messages: messages.filter(({ kind }) => kind !== 'note'),
+      notes: messages.filter(({ kind }) => kind === 'note'),
+      history: history.map(stepOf),
+      rulings: subject.rulings,
+      proposal: subject.proposal,
+      appealOfCase: appealed?.id ?? null,
+      ...evidenceOf(subject, listing),
+      otherCases: others.map((other) => summaryOf(other, now)),
+    };
+  }
+
+  async forReporter(id: string, token: string, language: Language): Promise<CaseStatus> {
+    const { subject, key } = await this.cases.withToken(id, token);
+    const { server, kind, checkId, status, receivedAt, dueAt, rulings } = subject;
+    const messages = messagesOf(await this.log.readStream(streamName(caseStream, id)), key);
+    return {
+      ...{ id, server, kind, checkId, status, openedAt: receivedAt, dueAt },
+      messages: messages.filter((message) => message.kind !== 'note').map(({ actor, ...message }) => message),
+      statements: rulings.map((ruling, index) =>
+        statementOf(ruling, { language, mayAppeal: index === 0 && subject.appealOf === null }),
+      ),
+      mayAppeal: mayAppeal(subject),
+    };
+  }
+
+  /** What a ruling would do. It changes nothing. */
+  async preview(id: string, request: Omit<RulingRequest, 'reason'>): Promise<Preview> {
+    const subject = undecided(await this.cases.load(id));
+    const listing = await ListingRecord.read(this.log, subject.server);
+    const draft = draftRuling(request, subject, listing);
+    return {
+      ...effectOf(draft, listing.state, this.clock.now()),
+      findingIds: draft.findingIds,
+      needsSecondPerson: draft.waivesSevere && this.settings.secondPerson,
+    };
+  }
+
+  private ownerStatus({ ownerId, personId }: Case, { state }: ListingRecord): CaseFile['reporter']['owner'] {
+    const { ownership } = state.standing;
+    if (ownerId !== null) return isOwner(ownership, ownerId) ? 'proven' : 'revoked';
+    return this.desk.claimsOf(personId).some(({ id }) => isOwner(ownership, id)) ? 'same-address' : 'no';
+  }
+}
+
+function evidenceOf(
+  subject: Case,
+  listing: ListingRecord,
+): Pick<CaseFile, 'report' | 'listing' | 'since' | 'findings'> {
+  const { standing } = listing.state;
+  const [then, latest] = [listing.run(subject.runId), listing.run(standing.lastRun?.runId)];
+  const report = then && reportOf(then);
+  const known = new Set(then?.judgement.checks.flatMap(({ findings }) => findings.map(({ id }) => id)));
+  const disputed = new Set(disputedFindings(subject, listing).map(({ id }) => id));
+  const since = subject.receivedAt < subject.openedAt ? subject.receivedAt : subject.openedAt;
+  return {
+    report,
+    listing: { ...outlookOf(listing.state), corrections: standing.corrections },
+    since: {
+      checks: changesBetween(report, latest && reportOf(latest)),
+      events: listing.events.filter(({ time, type }) => time > since && !ROUTINE.includes(type)).map(stepOf),
+    },
+    findings: waivableFindings(subject, listing).map(({ id, checkId, severe, message }) => ({
+      ...{ id, checkId, severe, message: message.en },
+      disputed: disputed.has(id),
+      isNew: !known.has(id),
+    })),
+  };
+}
+
+function stepOf({ time, type, actor }: RecordedEvent): Step {
+  return { at: time, type, actor };
+}

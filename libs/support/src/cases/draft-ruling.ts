@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import { InputError } from '#kernel';
+import {
+  applyEvents,
+  applyRuling,
+  currentScore,
+  decision,
+  type Finding,
+  type Judgement,
+  type ListingState,
+  type Mark,
+  markOf,
+  type Measure,
+} from '#verification/core';
+import { reasonSchema, timeSchema } from '../fields.js';
+import type { Case } from './case-stream.js';
+import { decisionSchema, type Grounds, type Terms } from './events.js';
+import type { ListingRecord } from './listing-record.js';
+
+export const rulingRequestSchema = z.object({
+  decision: decisionSchema,
+  reason: reasonSchema.describe('Public. Name nobody in it'),
+  findingIds: z
+    .array(z.string().max(200))
+    .max(1000)
+    .nullish()
+    .describe('For `correct`. By default, the findings of the case’s check in the run that it was opened on'),
+  expiresAt: timeSchema.nullish().describe('For `correct`: when the correction ends'),
+});
+
+export type RulingRequest = z.infer<typeof rulingRequestSchema>;
+export type CaseFinding = Finding & { checkId: string };
+
+export interface Draft extends Omit<Terms, 'reason'> {
+  grounds: Grounds | null;
+  waivesSevere: boolean;
+}
+
+export interface Outlook {
+  mark: Mark;
+  score: number | null;
+}
+
+/** Works out exactly what a ruling would waive, and on what grounds. */
+export function draftRuling(
+  request: Omit<RulingRequest, 'reason'>,
+  subject: Case,
+  listing: ListingRecord,
+): Draft {
+  const corrects = request.decision === 'correct';
+  const findings = corrects ? findingsToWaive(request.findingIds ?? null, subject, listing) : [];
+  return {
+    decision: request.decision,
+    findingIds: findings.map(({ id }) => id),
+    expiresAt: corrects ? (request.expiresAt ?? null) : null,
+    grounds: groundsOf(subject, listing, findings),
+    waivesSevere: findings.some(({ severe }) => severe),
+  };
+}
+
+/** Those of the run that the case was opened on, then any found since. */
+export function waivableFindings(subject: Case, listing: ListingRecord): CaseFinding[] {
+  const { basis, latest } = listing.state;
+  const findings = [listing.run(subject.runId)?.judgement, basis, latest].flatMap(findingsOf);
+  return [...new Map(findings.map((finding) => [finding.id, finding])).values()];
+}
+
+export function disputedFindings(subject: Case, listing: ListingRecord): CaseFinding[] {
+  return findingsOf(listing.run(subject.runId)?.judgement).filter(
+    ({ checkId }) => checkId === subject.checkId,
+  );
+}
+
+/** Null for a ruling that leaves the listing alone. */
+export function measureOf({ decision: type, findingIds, expiresAt }: Omit<Terms, 'reason'>): Measure | null {
+  if (type === 'dismiss') return null;
+  return type === 'correct' ? { type, findingIds, expiresAt } : { type };
+}
+
+/** The listing before and after a ruling, by the same decider that would apply it. */
+export function effectOf(
+  draft: Draft,
+  state: ListingState,
+  now: string,
+): { before: Outlook; after: Outlook } {
+  const measure = measureOf(draft);
+  const steps = measure ? [applyRuling({ rulingId: 'preview', caseId: null, reason: '' }, measure)] : [];
+  return {
+    before: outlookOf(applyEvents(state, decision()(state, now), now)),
+    after: outlookOf(applyEvents(state, decision(...steps)(state, now), now)),
+  };
+}
+
+export function outlookOf({ standing }: ListingState): Outlook {
+  return { mark: markOf(standing), score: currentScore(standing) };
+}
+
+function findingsToWaive(ids: string[] | null, subject: Case, listing: ListingRecord): CaseFinding[] {
+  if (ids === null) {
+    const disputed = disputedFindings(subject, listing);
+    if (disputed.length > 0) return disputed;
+    throw new InputError(
+      subject.checkId === null
+        ? 'findingIds: this case names no check, so name the findings to waive'
+        : `findingIds: ${subject.checkId} had no findings when this case was opened, so name the findings to waive`,
+    );
+  }
+  if (ids.length === 0) throw new InputError('findingIds: name at least one finding to waive');
+  const known = waivableFindings(subject, listing);
+  const unknown = ids.find((id) => !known.some((finding) => finding.id === id));
+  if (unknown !== undefined) throw new InputError(`findingIds: ${listing.name} has no finding ${unknown}`);
+  return known.filter(({ id }) => ids.includes(id));
+}
+
+function groundsOf(subject: Case, listing: ListingRecord, waived: CaseFinding[]): Grounds | null {
+  const recorded = listing.run(subject.runId ?? listing.runAtIssue(subject.checkId));
+  if (!recorded) return null;
+  const { run, judgement } = recorded;
+  const atIssue = new Set([subject.checkId, ...waived.map(({ checkId }) => checkId)]);
+  return {
+    runId: run.runId,
+    ranAt: run.ranAt,
+    status: run.verdict.status,
+    score: run.verdict.score,
+    policyVersion: judgement.policy.version,
+    checks: judgement.checks.filter(({ id }) => atIssue.has(id)).map(({ id, version }) => ({ id, version })),
+  };
+}
+
+function findingsOf(judgement: Judgement | null | undefined): CaseFinding[] {
+  const checks = judgement?.checks ?? [];
+  return checks.flatMap(({ id, findings }) => findings.map((finding) => ({ ...finding, checkId: id })));
+}

@@ -1,0 +1,33 @@
+import { Injectable } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
+import { Background, causedBy, type Reactor, type RecordedEvent, upcast } from '#kernel';
+import { ApplyRuling } from '#verification';
+import { idIn } from '../links.js';
+import { caseStream } from './case-stream.js';
+import { measureOf } from './draft-ruling.js';
+import { caseEvents } from './events.js';
+
+/** Carries each ruling from its case to its listing. The listing remembers ruling ids, so each acts once. */
+@Injectable()
+export class RulingCarrier implements Reactor {
+  readonly name = 'rulings';
+  readonly categories = [caseStream.category];
+
+  constructor(
+    private readonly commands: CommandBus,
+    background: Background,
+  ) {
+    background.addReactor(this);
+  }
+
+  async react(events: readonly RecordedEvent[]): Promise<void> {
+    for (const stored of events) {
+      const event = upcast(caseEvents, stored);
+      if (event.type !== 'CaseResolved') continue;
+      const { server, rulingId, reason } = event.data;
+      const measure = measureOf(event.data);
+      const ruling = { rulingId, caseId: idIn(event.stream), reason };
+      if (measure) await this.commands.execute(new ApplyRuling(server, ruling, measure, causedBy(event)));
+    }
+  }
+}

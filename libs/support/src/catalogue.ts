@@ -1,0 +1,15 @@
+// Loads no NestJS, so that the event catalogue and an offline verifier can use it.
+import type { EventTypes } from '#kernel';
+import { caseStream } from './cases/case-stream.js';
+import { claimStream } from './claims/claim-stream.js';
+import { deliveryStream } from './outbox/delivery-stream.js';
+import { personStream } from './people/person-stream.js';
+import { rosterStream } from './staff/roster.js';
+import { sessionStream } from './staff/session.js';
+
+const STREAMS = [caseStream, claimStream, deliveryStream, personStream, rosterStream, sessionStream];
+
+/** The event types of each stream category that this library writes. */
+export const supportEvents: Record<string, EventTypes> = Object.fromEntries(
+  STREAMS.map(({ category, events }) => [category, events]),
+);

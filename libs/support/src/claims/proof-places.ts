@@ -1,0 +1,59 @@
+import { InputError } from '#kernel';
+import { type Listing, namespaceOf, type Namespace, type ProofMethod } from '#verification/core';
+
+export const PROOF_FILE = '.well-known/sello-claim.txt';
+
+/** Where a token can prove a claim. `where` is a DNS name, a URL, or a repository's `account/name`. */
+export interface ProofPlace {
+  method: ProofMethod;
+  /** The domain or account that the proof is about. */
+  subject: string;
+  where: string;
+}
+
+/** The line that an author publishes. */
+export function proofLine(token: string): string {
+  return `sello-claim=${token}`;
+}
+
+/** Empty for a name that stands for no domain or account, such as `npm:…`. */
+export function proofPlaces(listing: Listing): ProofPlace[] {
+  const holder = holderOf(listing.name);
+  if (!holder) return [];
+  if (holder.type === 'github')
+    return [{ method: 'github', subject: holder.account, where: likelyRepository(holder.account, listing) }];
+  return [
+    { method: 'dns', subject: holder.domain, where: `_sello-claim.${holder.domain}` },
+    { method: 'file', subject: holder.domain, where: `https://${holder.domain}/${PROOF_FILE}` },
+  ];
+}
+
+/** A claimant may name any repository, but only in the account that the listing's name stands for. */
+export function chosenPlace(listing: Listing, method: ProofMethod, repository?: string): ProofPlace {
+  const places = proofPlaces(listing);
+  const place = places.find((each) => each.method === method);
+  if (!place)
+    throw new InputError(`method: use ${places.map((each) => each.method).join(' or ')} for this listing`);
+  if (method !== 'github' || repository === undefined) return place;
+  const where = repository.includes('/') ? repository : `${place.subject}/${repository}`;
+  if (!isInAccount(where, place.subject))
+    throw new InputError(`repository: name one in the account ${place.subject}, as ${place.subject}/name`);
+  return { ...place, where };
+}
+
+export function isInAccount(repository: string, account: string): boolean {
+  return /^([\w-]+)\/(?!\.+$)[\w.-]+$/.exec(repository)?.[1]?.toLowerCase() === account;
+}
+
+/** Only the name counts. The repository field is the publisher's word, and anyone can write anything there. */
+function holderOf(name: string): Namespace | null {
+  const account = /^repo:github\.com\/([\w-]+)\//i.exec(name)?.[1];
+  if (account !== undefined) return { type: 'github', account: account.toLowerCase() };
+  const domain = /^url:((?:[a-z0-9-]+\.)+[a-z][a-z0-9-]*)(?::\d+)?(?:\/|$)/i.exec(name)?.[1];
+  return domain === undefined ? namespaceOf(name) : { type: 'domain', domain: domain.toLowerCase() };
+}
+
+function likelyRepository(account: string, { repository }: Listing): string {
+  const named = /github\.com[/:]([^/]+\/[^/#?]+)/i.exec(repository?.url ?? '')?.[1]?.replace(/\.git$/, '');
+  return named !== undefined && isInAccount(named, account) ? named : `${account}/${account}`;
+}

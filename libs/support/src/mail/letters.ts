@@ -1,0 +1,133 @@
+import { type BadgeCause, type Language, type Text, text } from '#verification/core';
+import { type Statement, STATEMENT_HEADINGS, utc } from '../cases/statement.js';
+import { CLAIM_DAYS } from '../claims/start-claim.js';
+
+/** Mail is plain text. No letter repeats what someone wrote to us, since anyone can give anyone's address. */
+export interface Letter {
+  subject: Text;
+  paragraphs: Text[];
+}
+
+export interface About {
+  server: string;
+  /** The reader's own page. */
+  link: string;
+}
+
+export type AboutCase = About & { id: string };
+
+const BADGE_CAUSES: Record<BadgeCause, Text> = {
+  run: text('a new run of the checks', 'una nueva ejecución de las comprobaciones'),
+  correction: text('a correction by our staff', 'una corrección de nuestro equipo'),
+  'correction-ended': text('the end of a correction', 'el fin de una corrección'),
+  lapse: text('too long a time without a conclusive run', 'demasiado tiempo sin un resultado concluyente'),
+  suspension: text('a suspension', 'una suspensión'),
+  removal: text('its removal from the directory', 'su retirada del directorio'),
+  reinstatement: text('its reinstatement', 'su restablecimiento'),
+  'listing-changed': text('a change to its listing', 'un cambio en su ficha'),
+};
+
+export function receipt({ id, server, link }: AboutCase, dueAt: string): Letter {
+  return {
+    subject: text(`We received your case ${id}`, `Hemos recibido su caso ${id}`),
+    paragraphs: [
+      text(
+        `We received your message about ${server}. Its reference is ${id}, and we will decide it by ${utc(dueAt)}.`,
+        `Hemos recibido su mensaje sobre ${server}. Su referencia es ${id} y lo resolveremos antes del ${utc(dueAt)}.`,
+      ),
+      privateLink(link),
+    ],
+  };
+}
+
+export function appealReceipt({ id, server, link }: AboutCase, dueAt: string): Letter {
+  return {
+    subject: text(`We received your appeal in case ${id}`, `Hemos recibido su apelación del caso ${id}`),
+    paragraphs: [
+      text(
+        `We will decide your appeal about ${server} by ${utc(dueAt)}.`,
+        `Resolveremos su apelación sobre ${server} antes del ${utc(dueAt)}.`,
+      ),
+      privateLink(link),
+    ],
+  };
+}
+
+export function staffReply({ id, link }: AboutCase, message: string): Letter {
+  return {
+    subject: text(`We replied to your case ${id}`, `Hemos respondido a su caso ${id}`),
+    paragraphs: [text(message), privateLink(link)],
+  };
+}
+
+export function ruling({ server, link }: About, statementIn: (language: Language) => Statement): Letter {
+  const [en, es] = [statementIn('en'), statementIn('es')];
+  const parts = (['measure', 'reason', 'facts', 'rule', 'appeal'] as const).map((part) =>
+    text(`${STATEMENT_HEADINGS[part].en}: ${en[part]}`, `${STATEMENT_HEADINGS[part].es}: ${es[part]}`),
+  );
+  return {
+    subject: text(`Our decision about ${server}`, `Nuestra resolución sobre ${server}`),
+    paragraphs: [...parts, privateLink(link)],
+  };
+}
+
+export function claimStarted({ server, link }: About): Letter {
+  return {
+    subject: text(`Your claim to ${server}`, `Su reclamación de ${server}`),
+    paragraphs: [
+      text(
+        `Prove within ${CLAIM_DAYS} days that ${server} is yours. After that, the same link lets you manage the listing. If you did not ask for this, ignore it.`,
+        `Demuestre en ${CLAIM_DAYS} días que ${server} es suyo. Después, el mismo enlace le permite gestionar la ficha. Si no lo ha solicitado, ignore este mensaje.`,
+      ),
+      privateLink(link),
+    ],
+  };
+}
+
+export function markChanged({ server, link }: About, granted: boolean, cause: BadgeCause): Letter {
+  const subject = granted
+    ? text(`${server} is now Verified`, `${server} ya tiene el sello Verificado`)
+    : text(`${server} is no longer Verified`, `${server} ya no tiene el sello Verificado`);
+  const { en, es } = BADGE_CAUSES[cause];
+  return {
+    subject,
+    paragraphs: [text(`${subject.en}, after ${en}.`, `${subject.es}, tras ${es}.`), privateLink(link)],
+  };
+}
+
+export function ownerRevoked(server: string, reason: string): Letter {
+  return {
+    subject: text(`You are no longer an owner of ${server}`, `Ya no figura como titular de ${server}`),
+    paragraphs: [
+      text(
+        `Our staff revoked your claim. Reason: ${reason}`,
+        `Nuestro equipo ha revocado su reclamación. Motivo: ${reason}`,
+      ),
+      text(
+        'If that is wrong, claim the listing again or open a case from its page.',
+        'Si es un error, reclame de nuevo la ficha o abra un caso desde su página.',
+      ),
+    ],
+  };
+}
+
+export function reminder({ id, server, link }: AboutCase, hours: number, dueAt: string): Letter {
+  return {
+    subject: text(`Reminder: case ${id} has waited ${hours} hours`),
+    paragraphs: [text(`The case about ${server} needs a ruling by ${utc(dueAt)}.`), text(link)],
+  };
+}
+
+export function breach({ id, server, link }: AboutCase, dueAt: string): Letter {
+  return {
+    subject: text(`Overdue: case ${id} missed its deadline`),
+    paragraphs: [text(`The case about ${server} needed a ruling by ${utc(dueAt)}.`), text(link)],
+  };
+}
+
+function privateLink(link: string): Text {
+  return text(
+    `Your private link, which you should not share:\n${link}`,
+    `Su enlace privado, que no debe compartir:\n${link}`,
+  );
+}

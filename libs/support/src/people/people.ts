@@ -1,0 +1,96 @@
+import { Injectable } from '@nestjs/common';
+import { type Cause, EventLog, KEY_PREFIX, Keyring, Streams } from '#kernel';
+import { deriveSecret } from '../secrets.js';
+import { PersonKey } from './person-key.js';
+import { personStream, type Purpose } from './person-stream.js';
+
+const INDEX_KEY = 'address-index';
+
+/**
+ * Finds a person's key by their address. The address leads, by a keyed hash, to a random seed in the vault, and
+ * the person's id comes from that seed. So the log holds nothing derived from the address, and once seed and key
+ * are destroyed nothing connects the two.
+ */
+@Injectable()
+export class People {
+  constructor(
+    private readonly streams: Streams,
+    private readonly keyring: Keyring,
+    private readonly log: EventLog,
+  ) {}
+
+  /** The key of whoever has this address. Someone new, or erased before, gets a new one. */
+  async enrol(email: string, cause: Cause): Promise<PersonKey> {
+    const slot = await this.currentSlot(await this.keyring.obtain(INDEX_KEY), email);
+    const personId = idOf(await this.keyring.obtain(slot));
+    if ((await this.streams.load(personStream, personId)).erasure === 'done') {
+      // An erasure was cut short between its event and the destruction of its keys.
+      await this.keyring.destroy(slot);
+      return this.enrol(email, cause);
+    }
+    const key = new PersonKey(personId, await this.keyring.obtain(keyName(personId)));
+    await this.streams.decide(personStream, personId, cause, ({ sealedEmail }) =>
+      sealedEmail === null ? [{ type: 'PersonEnrolled', data: { email: key.seal(email) } }] : [],
+    );
+    return key;
+  }
+
+  async find(email: string): Promise<PersonKey | null> {
+    const index = await this.keyring.find(INDEX_KEY);
+    const seed = index && (await this.keyring.find(await this.currentSlot(index, email)));
+    return seed && this.keyOf(idOf(seed));
+  }
+
+  /** Null once the person is erased, or in a log that was restored without its keys. */
+  async keyOf(personId: string): Promise<PersonKey | null> {
+    const key = await this.keyring.find(keyName(personId));
+    return key && new PersonKey(personId, key);
+  }
+
+  async emailOf(key: PersonKey): Promise<string | null> {
+    const { sealedEmail } = await this.streams.load(personStream, key.personId);
+    return sealedEmail === null ? null : key.open(sealedEmail);
+  }
+
+  /** The key for a member of staff to read with. The read is recorded first, so none goes unrecorded. */
+  async keyToRead(
+    personId: string,
+    read: { purpose: Purpose; reference: string | null },
+    cause: Cause,
+  ): Promise<PersonKey | null> {
+    const key = await this.keyOf(personId);
+    if (!key) return null;
+    const { state } = await this.streams.decide(personStream, personId, cause, ({ erasure }) =>
+      erasure === 'done' ? [] : [{ type: 'PersonalDataRead', data: read }],
+    );
+    return state.erasure === 'done' ? null : key;
+  }
+
+  /** The seed goes first, since only the key can tell which seed it is. Safe to repeat. */
+  async destroyKeys(personId: string): Promise<void> {
+    const [key, index] = [await this.keyOf(personId), await this.keyring.find(INDEX_KEY)];
+    const email = key && (await this.emailOf(key));
+    if (index && email !== null) {
+      const slot = await this.currentSlot(index, email);
+      const seed = await this.keyring.find(slot);
+      if (seed && idOf(seed) === personId) await this.keyring.destroy(slot);
+    }
+    await this.keyring.destroy(keyName(personId));
+  }
+
+  /** A destroyed name is never filled again, so each erasure moves the address on to the next. */
+  private async currentSlot(index: Uint8Array, email: string): Promise<string> {
+    for (let generation = 0; ; generation++) {
+      const slot = `address/${deriveSecret(index, `${generation}/${email}`)}`;
+      if ((await this.log.vault.get(KEY_PREFIX + slot)).status !== 'destroyed') return slot;
+    }
+  }
+}
+
+function idOf(seed: Uint8Array): string {
+  return deriveSecret(seed, 'person');
+}
+
+function keyName(personId: string): string {
+  return `person/${personId}`;
+}

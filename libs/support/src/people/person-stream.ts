@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { ConflictError, type EventOf, type StreamType, type Timed } from '#kernel';
+
+/** Text encrypted under one person's key. */
+export const sealedSchema = z.base64().describe('Encrypted under the person’s key');
+
+const purposeSchema = z.enum(['case', 'owners', 'outbox', 'holds', 'subject-access']);
+export type Purpose = z.infer<typeof purposeSchema>;
+
+const personEvents = {
+  PersonEnrolled: {
+    description: 'Someone wrote to us for the first time, and was given a key.',
+    schema: z.object({ email: sealedSchema }),
+  },
+  PersonalDataRead: {
+    description: 'A member of staff read or exported this person’s data.',
+    schema: z.object({ purpose: purposeSchema, reference: z.string().nullable() }),
+  },
+  LegalHoldPlaced: {
+    description: 'Any erasure of this person waits until the hold is released.',
+    schema: z.object({ reason: sealedSchema }),
+  },
+  LegalHoldReleased: { description: 'The legal hold ended.', schema: z.object({}) },
+  ErasureRequested: { description: 'Compliance asked to erase this person.', schema: z.object({}) },
+  PersonErased: {
+    description: 'The person’s key is destroyed, so nothing encrypted under it can be read.',
+    schema: z.object({}),
+  },
+};
+
+export type PersonEvent = EventOf<typeof personEvents>;
+
+export interface PersonState {
+  sealedEmail: string | null;
+  held: boolean;
+  erasure: 'none' | 'deferred' | 'done';
+}
+
+export const personStream: StreamType<PersonState, typeof personEvents> = {
+  category: 'person',
+  events: personEvents,
+  initial: { sealedEmail: null, held: false, erasure: 'none' },
+  evolve,
+};
+
+const ERASED: PersonEvent = { type: 'PersonErased', data: {} };
+
+export function requestErasure({ held, erasure }: PersonState): PersonEvent[] {
+  if (erasure !== 'none') return [];
+  return [{ type: 'ErasureRequested', data: {} }, ...(held ? [] : [ERASED])];
+}
+
+export function placeHold({ held, erasure }: PersonState, reason: string): PersonEvent[] {
+  if (erasure === 'done') throw new ConflictError('This person’s data is already erased');
+  if (held) throw new ConflictError('This person’s data is already under a legal hold');
+  return [{ type: 'LegalHoldPlaced', data: { reason } }];
+}
+
+export function releaseHold({ held, erasure }: PersonState): PersonEvent[] {
+  if (!held) throw new ConflictError('This person’s data is under no legal hold');
+  return [{ type: 'LegalHoldReleased', data: {} }, ...(erasure === 'deferred' ? [ERASED] : [])];
+}
+
+function evolve(person: PersonState, event: Timed<PersonEvent>): PersonState {
+  switch (event.type) {
+    case 'PersonEnrolled':
+      return { ...person, sealedEmail: event.data.email };
+    case 'LegalHoldPlaced':
+    case 'LegalHoldReleased':
+      return { ...person, held: event.type === 'LegalHoldPlaced' };
+    case 'ErasureRequested':
+      return { ...person, erasure: 'deferred' };
+    case 'PersonErased':
+      return { ...person, erasure: 'done' };
+    case 'PersonalDataRead':
+      return person;
+  }
+}

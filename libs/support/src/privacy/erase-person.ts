@@ -1,0 +1,36 @@
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { type Cause, Streams } from '#kernel';
+import { People } from '../people/people.js';
+import { personStream, requestErasure } from '../people/person-stream.js';
+import { Eraser } from './eraser.js';
+
+/** `deferred`: a legal hold is in force. `unknown`: we hold nothing under that address. */
+export type ErasureStatus = 'erased' | 'deferred' | 'unknown';
+
+export class ErasePerson extends Command<ErasureStatus> {
+  constructor(
+    readonly email: string,
+    readonly cause: Cause,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(ErasePerson)
+export class ErasePersonHandler implements ICommandHandler<ErasePerson> {
+  constructor(
+    private readonly streams: Streams,
+    private readonly people: People,
+    private readonly eraser: Eraser,
+  ) {}
+
+  async execute({ email, cause }: ErasePerson): Promise<ErasureStatus> {
+    const key = await this.people.find(email);
+    if (!key) return 'unknown';
+    // The event comes first: it is what a hold placed at the same moment contends with.
+    const { state } = await this.streams.decide(personStream, key.personId, cause, requestErasure);
+    if (state.erasure !== 'done') return 'deferred';
+    await this.eraser.erase(key.personId, cause);
+    return 'erased';
+  }
+}

@@ -1,0 +1,41 @@
+import { Injectable } from '@nestjs/common';
+import { Background, type Cause, causedBy, type Reactor, type RecordedEvent, Streams } from '#kernel';
+import { decision, listingStream } from '#verification/core';
+import { forgetOwner } from '../claims/decide.js';
+import { idIn } from '../links.js';
+import { Outbox } from '../outbox/outbox.js';
+import { People } from '../people/people.js';
+import { personStream } from '../people/person-stream.js';
+import { Desk } from '../read/desk.js';
+
+/** Carries out each recorded erasure. As a reactor, it finishes one that a crash cut short. */
+@Injectable()
+export class Eraser implements Reactor {
+  readonly name = 'erasures';
+  readonly categories = [personStream.category];
+
+  constructor(
+    private readonly people: People,
+    private readonly streams: Streams,
+    private readonly desk: Desk,
+    private readonly outbox: Outbox,
+    background: Background,
+  ) {
+    background.addReactor(this);
+  }
+
+  async react(events: readonly RecordedEvent[]): Promise<void> {
+    for (const event of events) {
+      if (event.type === 'PersonErased') await this.erase(idIn(event.stream), causedBy(event));
+    }
+  }
+
+  async erase(personId: string, cause: Cause): Promise<void> {
+    await this.people.destroyKeys(personId);
+    await this.desk.catchUp();
+    for (const { id } of this.desk.deliveriesTo(personId))
+      await this.outbox.settle(id, { status: 'dropped', reason: 'The recipient was erased' }, cause);
+    for (const { id, server } of this.desk.claimsOf(personId))
+      await this.streams.decide(listingStream, server, cause, decision(forgetOwner(id)));
+  }
+}

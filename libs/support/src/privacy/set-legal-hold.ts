@@ -1,0 +1,38 @@
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { type Cause, NotFoundError, Streams } from '#kernel';
+import { People } from '../people/people.js';
+import { personStream, placeHold, releaseHold } from '../people/person-stream.js';
+import { Eraser } from './eraser.js';
+
+export type HoldStatus = 'held' | 'released' | 'erased';
+
+/** Places a legal hold or, given none, releases it and carries out the erasure that it deferred. */
+export class SetLegalHold extends Command<HoldStatus> {
+  constructor(
+    readonly email: string,
+    readonly hold: { reason: string } | null,
+    readonly cause: Cause,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(SetLegalHold)
+export class SetLegalHoldHandler implements ICommandHandler<SetLegalHold> {
+  constructor(
+    private readonly streams: Streams,
+    private readonly people: People,
+    private readonly eraser: Eraser,
+  ) {}
+
+  async execute({ email, hold, cause }: SetLegalHold): Promise<HoldStatus> {
+    const key = await this.people.find(email);
+    if (!key) throw new NotFoundError('We hold nothing under that address');
+    const { state } = await this.streams.decide(personStream, key.personId, cause, (person) =>
+      hold ? placeHold(person, key.seal(hold.reason)) : releaseHold(person),
+    );
+    if (state.erasure !== 'done') return state.held ? 'held' : 'released';
+    await this.eraser.erase(key.personId, cause);
+    return 'erased';
+  }
+}

@@ -1,0 +1,151 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Clock, InputError } from '#kernel';
+import { type ReadModel, ReadModels, type SqlValue } from '#kernel/sqlite';
+import type { Case } from '../cases/case-stream.js';
+import { caseKindSchema } from '../cases/events.js';
+import type { Claim } from '../claims/claim-stream.js';
+import type { Delivery } from '../outbox/delivery-stream.js';
+import type { PersonState } from '../people/person-stream.js';
+import { deskProjection } from './desk-projection.js';
+import { type Response, type ResponseWeek, STATISTICS_WEEKS, weeksOf, weekStart } from './response-times.js';
+
+export const queueQuerySchema = z.object({
+  status: z.enum(['open', 'overdue', 'resolved']).default('open'),
+  kind: caseKindSchema.optional(),
+  assignee: z.string().max(64).optional().describe('A name, or `-` for cases that nobody has taken'),
+  server: z.string().max(2048).optional(),
+  limit: z.coerce.number().int().min(1).max(500).default(100),
+  cursor: z.string().max(200).optional(),
+});
+
+export type QueueQuery = z.infer<typeof queueQuerySchema>;
+export type WithId<State> = State & { id: string };
+
+const UNSENT_SHOWN = 200;
+
+/** Queries over cases, claims and the outbox. Call `catchUp` first to see the latest writes. */
+@Injectable()
+export class Desk {
+  private readonly model: ReadModel;
+
+  constructor(
+    readModels: ReadModels,
+    private readonly clock: Clock,
+  ) {
+    this.model = readModels.of(deskProjection);
+  }
+
+  catchUp(): Promise<void> {
+    return this.model.catchUp();
+  }
+
+  /** Soonest deadline first; resolved cases, latest first. */
+  queue(query: QueueQuery): { items: WithId<Case>[]; nextCursor: string | null } {
+    const isResolved = query.status === 'resolved';
+    const [beyond, order] = isResolved ? ['<', 'DESC'] : ['>', 'ASC'];
+    const [dueAt, id] = query.cursor === undefined ? [null, null] : placeOf(query.cursor);
+    const rows = this.states<Case>(
+      `cases WHERE status = ?1 AND (?2 IS NULL OR due_at <= ?2) AND (?3 IS NULL OR state ->> 'kind' = ?3)
+         AND (?4 IS NULL OR coalesce(state ->> 'assignee', '-') = ?4) AND (?5 IS NULL OR server = ?5)
+         AND (?6 IS NULL OR (due_at, id) ${beyond} (?6, ?7))
+       ORDER BY due_at ${order}, id ${order} LIMIT ?8`,
+      isResolved ? 'resolved' : 'open',
+      query.status === 'overdue' ? this.clock.now() : null,
+      query.kind ?? null,
+      query.assignee ?? null,
+      query.server ?? null,
+      dueAt,
+      id,
+      query.limit + 1,
+    );
+    const last = rows.length > query.limit ? rows[query.limit - 1] : undefined;
+    return {
+      items: rows.slice(0, query.limit),
+      nextCursor: last ? Buffer.from(`${last.dueAt} ${last.id}`).toString('base64url') : null,
+    };
+  }
+
+  caseCounts(): { open: number; overdue: number } {
+    const sql =
+      "SELECT count(*) AS open, count(*) FILTER (due_at <= ?) AS overdue FROM cases WHERE status = 'open'";
+    const row = this.model.read((db) => db.get<{ open: number; overdue: number }>(sql, this.clock.now()));
+    return { open: row?.open ?? 0, overdue: row?.overdue ?? 0 };
+  }
+
+  responseTimes(): ResponseWeek[] {
+    const now = this.clock.now();
+    const sql = `SELECT received_at AS receivedAt, due_at AS dueAt, resolved_at AS resolvedAt
+      FROM responses WHERE received_at >= ?`;
+    const since = weekStart(now, 1 - STATISTICS_WEEKS);
+    return weeksOf(
+      this.model.read((db) => db.all<Response>(sql, since)),
+      now,
+    );
+  }
+
+  casesAbout(server: string): WithId<Case>[] {
+    return this.states('cases WHERE server = ? ORDER BY rowid DESC', server);
+  }
+
+  casesOf(personId: string): WithId<Case>[] {
+    return this.states('cases WHERE person_id = ? ORDER BY rowid', personId);
+  }
+
+  casesWithTimerDue(now: string): string[] {
+    return this.ids('cases WHERE timer_at <= ? ORDER BY timer_at', now);
+  }
+
+  claim(id: string): Claim | undefined {
+    return this.states<Claim>('claims WHERE id = ?', id)[0];
+  }
+
+  claimsOn(server: string): WithId<Claim>[] {
+    return this.states('claims WHERE server = ? ORDER BY rowid', server);
+  }
+
+  claimsOf(personId: string): WithId<Claim>[] {
+    return this.states('claims WHERE person_id = ? ORDER BY rowid', personId);
+  }
+
+  deliveriesDue(channel: string, now: string): string[] {
+    return this.ids('deliveries WHERE channel = ? AND due_at <= ? ORDER BY due_at', channel, now);
+  }
+
+  deliveriesTo(personId: string): WithId<Delivery>[] {
+    return this.states('deliveries WHERE person_id = ? ORDER BY rowid', personId);
+  }
+
+  /** The newest of them, and how many there are. */
+  unsent(): { items: WithId<Delivery>[]; total: number } {
+    const unsent = "deliveries WHERE status IN ('waiting', 'sending', 'failed')";
+    return {
+      items: this.states(`${unsent} ORDER BY rowid DESC LIMIT ?`, UNSENT_SHOWN),
+      total: this.ids(unsent).length,
+    };
+  }
+
+  peopleOnHold(): WithId<PersonState>[] {
+    return this.states("people WHERE state ->> 'held' ORDER BY rowid");
+  }
+
+  private states<State>(from: string, ...values: SqlValue[]): WithId<State>[] {
+    const rows = this.model.read((db) =>
+      db.all<{ id: string; state: string }>(`SELECT id, state FROM ${from}`, ...values),
+    );
+    return rows.map(({ id, state }) => ({ id, ...(JSON.parse(state) as State) }));
+  }
+
+  private ids(from: string, ...values: SqlValue[]): string[] {
+    return this.model
+      .read((db) => db.all<{ id: string }>(`SELECT id FROM ${from}`, ...values))
+      .map(({ id }) => id);
+  }
+}
+
+function placeOf(cursor: string): [string, string] {
+  const [, dueAt, id] = /^([\dT:.-]+Z) ([\w-]+)$/.exec(Buffer.from(cursor, 'base64url').toString()) ?? [];
+  if (dueAt === undefined || id === undefined)
+    throw new InputError('cursor: pass a nextCursor as it was given');
+  return [dueAt, id];
+}

@@ -1,0 +1,32 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Operator, RawSettings, switchSetting } from '#kernel';
+import { emailSchema } from './fields.js';
+
+const settingsSchema = z.object({
+  SELLO_SMTP_URL: z
+    .url({ protocol: /^smtps?$/, error: 'use smtp://user:password@host:port or smtps://…' })
+    .optional(),
+  SELLO_MAIL_FROM: emailSchema.optional(),
+  SELLO_DESK_EMAIL: emailSchema.optional(),
+  SELLO_SECOND_PERSON: switchSetting,
+});
+
+@Injectable()
+export class SupportSettings {
+  readonly smtpUrl: string | null;
+  readonly mailFrom: string;
+  /** Where reminders and breaches are mailed. */
+  readonly deskEmail: string | null;
+  /** Whether waiving a severe finding needs two members of staff. */
+  readonly secondPerson: boolean;
+
+  constructor(raw: RawSettings, operator: Operator) {
+    const settings = raw.parse(settingsSchema);
+    this.smtpUrl = settings.SELLO_SMTP_URL ?? null;
+    this.mailFrom =
+      settings.SELLO_MAIL_FROM ?? operator.contactEmail ?? `sello@${new URL(operator.publicUrl).hostname}`;
+    this.deskEmail = settings.SELLO_DESK_EMAIL ?? operator.contactEmail;
+    this.secondPerson = settings.SELLO_SECOND_PERSON;
+  }
+}
