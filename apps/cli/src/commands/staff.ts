@@ -1,5 +1,36 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { examples } from './examples.js';
 
-export function addStaffCommands(program: Command): Command {
-  return program;
+export function addStaffCommands(program: Command): void {
+  const staff = program.command('staff').description('give and revoke the tokens of staff');
+
+  staff
+    .command('add')
+    .description('print a new bearer token, once; only its hash is kept')
+    .argument('<name>', 'recorded with everything that they do')
+    .addOption(
+      new Option('--role <role>', 'what they may do')
+        .choices(['support', 'auditor', 'compliance', 'admin'])
+        .makeOptionMandatory(),
+    )
+    .addHelpText('after', examples('staff add ana --role support'))
+    .action(async (name: string, options: { role: string }) => {
+      await (await import('../actions/staff.js')).addStaff(name, options);
+    });
+
+  staff
+    .command('list')
+    .description('list the tokens that work, by name and role')
+    .option('--json', 'print one JSON document')
+    .action(async (options: { json?: boolean }) => {
+      await (await import('../actions/staff.js')).listStaff(options);
+    });
+
+  staff
+    .command('revoke')
+    .description('end every token and browser session of one name, at once')
+    .argument('<name>')
+    .action(async (name: string) => {
+      await (await import('../actions/staff.js')).revokeStaff(name);
+    });
 }

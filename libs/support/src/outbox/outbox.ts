@@ -92,12 +92,10 @@ export class Outbox {
     );
     if (!state || events.length === 0) return;
     // An error's message can quote the recipient, so only its name is kept.
-    const outcome = await channel
-      .send({ ...state, id })
-      .catch((error: unknown): Outcome => ({
-        status: 'retry',
-        reason: error instanceof Error ? error.name : 'Error',
-      }));
+    const outcome = await channel.send({ ...state, id }).catch((error: unknown): Outcome => ({
+      status: 'retry',
+      reason: error instanceof Error ? error.name : 'Error',
+    }));
     if (outcome.status !== 'sent')
       this.logger.warn({ channel: channel.name, delivery: id, cause: outcome.reason }, 'A delivery failed');
     await this.settle(id, outcome);

@@ -25,6 +25,18 @@ export interface SubjectAccess {
   record: { at: string; type: string; actor: string; detail: string | null }[];
 }
 
+export interface Hold {
+  email: string | null;
+  erasureDeferred: boolean;
+}
+
+export interface MailView {
+  /** Null for mail to the desk. */
+  to: string | null;
+  subject: string;
+  body: string;
+}
+
 /** Staff's views of one person's data. Each read is recorded in that person's stream. */
 @Injectable()
 export class PersonalData {
@@ -56,7 +68,7 @@ export class PersonalData {
     };
   }
 
-  async holds(cause: Cause): Promise<{ email: string | null; erasureDeferred: boolean }[]> {
+  async holds(cause: Cause): Promise<Hold[]> {
     await this.desk.catchUp();
     return Promise.all(
       this.desk.peopleOnHold().map(async ({ id, erasure }) => {
@@ -66,8 +78,7 @@ export class PersonalData {
     );
   }
 
-  /** One mail of the outbox. `to` is null for mail to the desk. */
-  async mail(id: string, cause: Cause): Promise<{ to: string | null; subject: string; body: string }> {
+  async mail(id: string, cause: Cause): Promise<MailView> {
     const delivery = await this.outbox.load(id);
     if (delivery.channel !== MAIL_CHANNEL) throw new NotFoundError('This delivery is not a mail');
     if (delivery.personId === null) return { to: null, ...contentOf(delivery, null) };

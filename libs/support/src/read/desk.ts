@@ -21,8 +21,9 @@ export const queueQuerySchema = z.object({
 
 export type QueueQuery = z.infer<typeof queueQuerySchema>;
 export type WithId<State> = State & { id: string };
+export type UnsentDelivery = WithId<Omit<Delivery, 'payload' | 'personId'>>;
 
-const UNSENT_SHOWN = 200;
+const UNSENT_PAGE = 100;
 
 /** Queries over cases, claims and the outbox. Call `catchUp` first to see the latest writes. */
 @Injectable()
@@ -116,13 +117,25 @@ export class Desk {
     return this.states('deliveries WHERE person_id = ? ORDER BY rowid', personId);
   }
 
-  /** The newest of them, and how many there are. */
-  unsent(): { items: WithId<Delivery>[]; total: number } {
+  /** What waits or has failed, newest first. */
+  unsent(cursor: number = Number.MAX_SAFE_INTEGER): {
+    items: UnsentDelivery[];
+    nextCursor: string | null;
+    total: number;
+  } {
     const unsent = "deliveries WHERE status IN ('waiting', 'sending', 'failed')";
-    return {
-      items: this.states(`${unsent} ORDER BY rowid DESC LIMIT ?`, UNSENT_SHOWN),
-      total: this.ids(unsent).length,
-    };
+    const sql = `SELECT rowid AS place, id, state FROM ${unsent} AND rowid <= ? ORDER BY rowid DESC LIMIT ?`;
+    return this.model.read((db) => {
+      const rows = db.all<{ place: number; id: string; state: string }>(sql, cursor, UNSENT_PAGE + 1);
+      return {
+        items: rows.slice(0, UNSENT_PAGE).map(({ id, state }) => {
+          const { payload, personId, ...delivery } = JSON.parse(state) as Delivery;
+          return { id, ...delivery };
+        }),
+        nextCursor: rows[UNSENT_PAGE]?.place.toString() ?? null,
+        total: db.get<{ total: number }>(`SELECT count(*) AS total FROM ${unsent}`)?.total ?? 0,
+      };
+    });
   }
 
   peopleOnHold(): WithId<PersonState>[] {

@@ -6,8 +6,8 @@ import { sessionStream } from './session.js';
 
 export const SESSION_MS = 12 * HOUR;
 
-export function causeOf({ name }: Pick<Member, 'name'>): Cause {
-  return { actor: `staff:${name}` };
+export function causeOf({ name, correlationId }: { name: string; correlationId?: string }): Cause {
+  return { actor: `staff:${name}`, correlationId };
 }
 
 /** Who works here. It reads the log itself, never a read model that could lag behind a revocation. */

@@ -1,0 +1,3 @@
+export { CurrentStaff, type SignedIn } from './access/credentials.js';
+export { AskToSignIn } from './access/sign-in-page.js';
+export { Csrf, DeskPage } from './staff-pages/desk-page.js';

@@ -1,0 +1,5 @@
+/** How often in an hour one visitor may use each route that writes. */
+export const WRITES_PER_HOUR = 120;
+
+/** Each try makes us ask someone else's server. */
+export const PROOFS_PER_HOUR = 60;
