@@ -47,9 +47,10 @@ export function completeRun({ judgement: fresh, toolChanges, ...run }: JudgedRun
       const changes = toolChanges.slice(0, MAX_TOOL_CHANGES);
       events.push({ type: 'ToolsChanged', data: { runId: run.runId, total: toolChanges.length, changes } });
     }
+    // Counted in the stream's time, which they are compared with, and which stays ahead after a clock is set back.
     const deadlines = {
-      holdsUntil: later(run.ranAt, policy.lapseDays * DAY),
-      blipEndsAt: later(run.ranAt, policy.blipHours * HOUR),
+      holdsUntil: later(now, policy.lapseDays * DAY),
+      blipEndsAt: later(now, policy.blipHours * HOUR),
     };
     return [...events, { type: 'CheckRunCompleted', data: { ...run, verdict, listingDigest, ...deadlines } }];
   };
