@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { InjectionToken } from '@nestjs/common';
-import { Directory } from '#directory';
+import { changesProjection, Directory, subregistryProjection } from '#directory';
 import { Background, Clock, EventLog, Keyring, Logger, Operator, RawSettings, Streams } from '#kernel';
 import { ReadModels } from '#kernel/sqlite';
 import { SqliteLog } from '#log-sqlite';
@@ -37,6 +37,8 @@ export async function openServices(settings: Settings, clock: Clock, logger: Log
   const streams = new Streams(log, clock);
   const evidence = new EvidenceStore(log.vault);
   const readModels = new ReadModels(log, join(dataDir, 'read-models'), logger);
+  // Only the server reads these, but `rebuild` must know of them.
+  for (const projection of [subregistryProjection, changesProjection]) readModels.of(projection);
   const byToken = new Map<InjectionToken, unknown>([
     [Settings, settings],
     [RawSettings, raw],

@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { InputError, type Operator } from '#kernel';
+import type { ReadModel, ReadModels } from '#kernel/sqlite';
+import {
+  type CheckResult,
+  type PackageRef,
+  packageSubject,
+  parseTarget,
+  type Target,
+} from '#verification/core';
+import type { Directory, DirectoryEntry } from '../directory.js';
+import { serverSummaryOf, serverSummarySchema } from '../server-view.js';
+import { pageUrl } from './page-url.js';
+import { packagePart, partsOf } from './parts.js';
+import { changesProjection } from './projection.js';
+
+export const LOOKUP_LIMITS = { targets: 500, matches: 10 };
+
+const matchSchema = serverSummarySchema
+  .pick({ name: true, version: true, origin: true, mark: true, score: true, publisher: true })
+  .extend({
+    verified: z
+      .boolean()
+      .describe('Whether the listing has the mark, and earned it on the very thing asked about'),
+    url: z.string(),
+  });
+
+export const lookupResultSchema = z.object({
+  target: z.string(),
+  matches: z.array(matchSchema),
+  more: z.boolean().describe('Whether more listings name it than are shown'),
+  error: z.string().nullable().describe('Why the target could not be read'),
+});
+
+export type LookupResult = z.infer<typeof lookupResultSchema>;
+
+/** Finds listings by what their users know: a name, a package, an endpoint or a repository. */
+export class Lookup {
+  private readonly model: ReadModel;
+
+  constructor(
+    readModels: ReadModels,
+    private readonly directory: Directory,
+    private readonly operator: Operator,
+  ) {
+    this.model = readModels.of(changesProjection);
+  }
+
+  find(given: string): LookupResult {
+    try {
+      const target = parseTarget(given, 'visitor');
+      const names = this.namesFor(target);
+      const entries = names
+        .slice(0, LOOKUP_LIMITS.matches)
+        .flatMap((name) => this.directory.entry(name) ?? []);
+      const matches = entries.map((entry) => this.matchOf(entry, target));
+      return { target: given, matches, more: names.length > LOOKUP_LIMITS.matches, error: null };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { target: given, matches: [], more: false, error: error.message };
+    }
+  }
+
+  /** The listing of that very name, then those with a verified namespace. */
+  private namesFor(target: Target): string[] {
+    const own = this.directory.glance(target.name) ? [target.name] : [];
+    if (target.type === 'registry-name') return own;
+    const [part = ''] = partsOf(target.registration.listing);
+    const sql =
+      'SELECT name FROM parts WHERE part = ? AND name != ? ORDER BY from_registry DESC, name LIMIT ?';
+    const rows = this.model.read((db) =>
+      db.all<{ name: string }>(sql, part, target.name, LOOKUP_LIMITS.matches + 1),
+    );
+    return [...own, ...rows.map(({ name }) => name)];
+  }
+
+  private matchOf(entry: DirectoryEntry, target: Target): z.infer<typeof matchSchema> {
+    const { name, version, origin, mark, score, publisher } = serverSummaryOf(entry);
+    const verified = mark === 'verified' && this.covers(entry, target);
+    return { name, version, origin, mark, verified, score, publisher, url: pageUrl(this.operator, name) };
+  }
+
+  /** A mark says nothing of what was listed after its run, of another version, or of a package that the run skipped. */
+  private covers(entry: DirectoryEntry, target: Target): boolean {
+    if (target.type === 'registry-name') return true;
+    if (entry.standing.basis?.listingDigest !== entry.standing.listingDigest) return false;
+    const [asked] = target.registration.listing.packages;
+    if (!asked) return true;
+    if (!entry.registration.listing.packages.some((listed) => answers(listed, asked))) return false;
+    const checks = this.directory.currentRun(entry)?.judgement.checks ?? [];
+    return checks.some((check) => hasJudged(check, packageSubject(asked)));
+  }
+}
+
+function answers(listed: PackageRef, asked: PackageRef): boolean {
+  const versionOf = ({ version }: PackageRef): string => version?.replace(/^v(?=\d)/, '') ?? 'latest';
+  return (
+    packagePart(listed) === packagePart(asked) &&
+    (asked.version === null || versionOf(listed) === versionOf(asked))
+  );
+}
+
+/** A listing can name one package twice, as on two registries, and the results do not say which was which. */
+function hasJudged({ subjects }: CheckResult, subject: string): boolean {
+  const results = subjects.filter((each) => each.subject === subject);
+  return results.length > 0 && results.every(({ outcome }) => outcome !== 'skipped');
+}

@@ -1,0 +1,53 @@
+import { type RecordedEvent, upcast } from '#kernel';
+import type { Database, Projection } from '#kernel/sqlite';
+import { type Listing, listingEvents, listingNameOf, listingStream } from '#verification/core';
+import { type Change, changeOf } from './change.js';
+import { partsOf } from './parts.js';
+
+/** The condition of the index `badge_changes`, which a query must repeat word for word. */
+export const IS_BADGE_CHANGE = "kind IN ('granted', 'revoked')";
+
+const SCHEMA = `
+  CREATE TABLE changes (
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL, name TEXT NOT NULL, time TEXT NOT NULL,
+    kind TEXT NOT NULL, change TEXT NOT NULL);
+  CREATE INDEX changes_by_name ON changes (name, number);
+  CREATE INDEX badge_changes ON changes (number) WHERE ${IS_BADGE_CHANGE};
+  CREATE TABLE parts (name TEXT, part TEXT, from_registry INTEGER NOT NULL, PRIMARY KEY (name, part)) WITHOUT ROWID;
+  CREATE INDEX parts_by_part ON parts (part, from_registry DESC, name);`;
+
+/** What followers need: each listing's changes, and the packages, endpoints and repository that it names. */
+export const changesProjection: Projection = {
+  name: 'changes',
+  version: 1,
+  categories: [listingStream.category],
+  schema: SCHEMA,
+  apply,
+};
+
+function apply(db: Database, events: readonly RecordedEvent[]): void {
+  for (const recorded of events) {
+    const event = upcast(listingEvents, recorded);
+    const change = changeOf(event);
+    if (!change) continue;
+    const name = listingNameOf(event.stream);
+    if (event.type === 'ListingRegistered' || event.type === 'ListingRevised')
+      indexParts(db, name, event.data.listing, event.data.origin === 'registry');
+    if (isRepeat(db, name, change)) continue;
+    const sql = 'INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?)';
+    db.run(sql, event.id, name, event.time, change.kind, JSON.stringify(change));
+  }
+}
+
+/** A weekly run with the same result is no news, nor is a revision of what no check reads. */
+function isRepeat(db: Database, name: string, change: Change): boolean {
+  if (change.kind !== 'checked' && change.kind !== 'revised') return false;
+  const sql = 'SELECT change FROM changes WHERE name = ? AND kind = ? ORDER BY number DESC LIMIT 1';
+  return db.get<{ change: string }>(sql, name, change.kind)?.change === JSON.stringify(change);
+}
+
+function indexParts(db: Database, name: string, listing: Listing, isFromRegistry: boolean): void {
+  db.run('DELETE FROM parts WHERE name = ?', name);
+  for (const part of new Set(partsOf(listing)))
+    db.run('INSERT INTO parts VALUES (?, ?, ?)', name, part, Number(isFromRegistry));
+}
