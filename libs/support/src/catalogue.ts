@@ -6,8 +6,17 @@ import { deliveryStream } from './outbox/delivery-stream.js';
 import { personStream } from './people/person-stream.js';
 import { rosterStream } from './staff/roster.js';
 import { sessionStream } from './staff/session.js';
+import { webhookStream } from './webhooks/webhook-stream.js';
 
-const STREAMS = [caseStream, claimStream, deliveryStream, personStream, rosterStream, sessionStream];
+const STREAMS = [
+  caseStream,
+  claimStream,
+  deliveryStream,
+  personStream,
+  rosterStream,
+  sessionStream,
+  webhookStream,
+];
 
 /** The event types of each stream category that this library writes. */
 export const supportEvents: Record<string, EventTypes> = Object.fromEntries(

@@ -34,3 +34,4 @@ export { SupportSettings } from './settings.js';
 export { type Member, newMemberSchema, type Role } from './staff/roster.js';
 export { causeOf, SESSION_MS, Staff } from './staff/staff.js';
 export { SupportModule } from './support.module.js';
+export { type Webhook, Webhooks, webhookSchema } from './webhooks/webhooks.js';

@@ -27,6 +27,9 @@ import { Corrections } from './read/corrections.js';
 import { Desk } from './read/desk.js';
 import { SupportSettings } from './settings.js';
 import { Staff } from './staff/staff.js';
+import { BadgeAnnouncer } from './webhooks/badge-announcer.js';
+import { WebhookChannel } from './webhooks/webhook-channel.js';
+import { Webhooks } from './webhooks/webhooks.js';
 
 const SERVICES = [
   CaseFiles,
@@ -38,6 +41,7 @@ const SERVICES = [
   PersonalData,
   Staff,
   SupportSettings,
+  Webhooks,
 ];
 
 const HANDLERS = [
@@ -53,7 +57,16 @@ const HANDLERS = [
   WorkOnCaseHandler,
 ];
 
-const BACKGROUND = [CaseMail, DeadlineWatch, Eraser, OwnerMail, RulingCarrier, SmtpChannel];
+const BACKGROUND = [
+  BadgeAnnouncer,
+  CaseMail,
+  DeadlineWatch,
+  Eraser,
+  OwnerMail,
+  RulingCarrier,
+  SmtpChannel,
+  WebhookChannel,
+];
 
 @Module({ providers: [Cases, Mailer, People, ...SERVICES, ...HANDLERS, ...BACKGROUND], exports: SERVICES })
 export class SupportModule {}
