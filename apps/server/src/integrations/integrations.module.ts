@@ -1,4 +1,32 @@
 import { Module } from '@nestjs/common';
+import { Changes, Directory, Lookup, Subregistry } from '#directory';
+import { Operator } from '#kernel';
+import { ReadModels } from '#kernel/sqlite';
+import { FeedsController } from './feeds.controller.js';
+import { LookupController } from './lookup.controller.js';
+import { McpController } from './mcp/mcp.controller.js';
+import { SubregistryController } from './subregistry.controller.js';
+import { WebhooksController } from './webhooks.controller.js';
 
-@Module({})
+@Module({
+  controllers: [SubregistryController, McpController, FeedsController, LookupController, WebhooksController],
+  providers: [
+    {
+      provide: Subregistry,
+      inject: [ReadModels, Operator],
+      useFactory: (readModels: ReadModels, operator: Operator) => new Subregistry(readModels, operator),
+    },
+    {
+      provide: Changes,
+      inject: [ReadModels],
+      useFactory: (readModels: ReadModels) => new Changes(readModels),
+    },
+    {
+      provide: Lookup,
+      inject: [ReadModels, Directory, Operator],
+      useFactory: (readModels: ReadModels, directory: Directory, operator: Operator) =>
+        new Lookup(readModels, directory, operator),
+    },
+  ],
+})
 export class IntegrationsModule {}

@@ -1,0 +1,33 @@
+import { Body, Controller, HttpCode, Post } from '@nestjs/common';
+import { z } from 'zod';
+import { Lookup, LOOKUP_LIMITS, type LookupResult, lookupResultSchema } from '#directory';
+import { Allow } from '../http/access.js';
+import { Documented, Limited } from '../http/route-config.js';
+
+const lookupBody = z.object({
+  targets: z
+    .array(z.string())
+    .max(LOOKUP_LIMITS.targets, `send at most ${LOOKUP_LIMITS.targets} in one request`)
+    .describe('Listing names, npm:name[@version], pypi:name[@version], endpoint URLs or repository URLs'),
+});
+
+@Controller('api/v1/lookup')
+@Allow('public')
+export class LookupController {
+  constructor(private readonly lookup: Lookup) {}
+
+  @Post()
+  @HttpCode(200)
+  @Limited(1000)
+  @Documented({
+    summary: 'The verdicts on many servers, packages or endpoints at once',
+    body: lookupBody,
+    response: z.object({ items: z.array(lookupResultSchema), nextCursor: z.null() }),
+  })
+  find(@Body({ schema: lookupBody }) { targets }: z.infer<typeof lookupBody>): {
+    items: LookupResult[];
+    nextCursor: null;
+  } {
+    return { items: targets.map((target) => this.lookup.find(target)), nextCursor: null };
+  }
+}

@@ -1,0 +1,59 @@
+import { Body, Controller, Delete, Get, Header, HttpCode, Param, Post, Req } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { NotFoundError } from '#kernel';
+import { causeOf, type Member, type Webhook, Webhooks, webhookSchema } from '#support';
+import { CurrentStaff } from '../desk/index.js';
+import { Allow } from '../http/access.js';
+import { Documented } from '../http/route-config.js';
+
+const subscriptionBody = z.object({ url: z.string().max(2000) });
+
+@Controller('api/v1/webhooks')
+@Allow('admin')
+export class WebhooksController {
+  constructor(private readonly webhooks: Webhooks) {}
+
+  @Post()
+  @Header('cache-control', 'no-store')
+  @Documented({
+    summary: 'Subscribe a URL to grants and revocations. Its secret is shown this once',
+    body: subscriptionBody,
+    response: webhookSchema.extend({ secret: z.string() }),
+    status: 201,
+    staff: true,
+  })
+  add(
+    @Body({ schema: subscriptionBody }) { url }: z.infer<typeof subscriptionBody>,
+    @CurrentStaff() staff: Member,
+    @Req() request: FastifyRequest,
+  ): Promise<Webhook> {
+    return this.webhooks.add(url, { ...causeOf(staff), correlationId: request.id });
+  }
+
+  @Get()
+  @Documented({
+    summary: 'The webhooks in force',
+    response: z.object({ items: z.array(webhookSchema), nextCursor: z.null() }),
+    staff: true,
+  })
+  async list(): Promise<{ items: Webhook[]; nextCursor: null }> {
+    return { items: await this.webhooks.list(), nextCursor: null };
+  }
+
+  @Delete(':id')
+  @HttpCode(204)
+  @Documented({
+    summary: 'End a subscription, and drop what it has not been sent yet',
+    status: 204,
+    staff: true,
+  })
+  async remove(
+    @Param('id') id: string,
+    @CurrentStaff() staff: Member,
+    @Req() request: FastifyRequest,
+  ): Promise<void> {
+    const wasRemoved = await this.webhooks.remove(id, { ...causeOf(staff), correlationId: request.id });
+    if (!wasRemoved) throw new NotFoundError('No webhook has this id');
+  }
+}
