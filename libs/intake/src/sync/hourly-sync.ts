@@ -2,7 +2,7 @@ import { type Clock, type EventLog, HOUR, type Job, type Logger, messageOf, MINU
 import type { Syncer } from './syncer.js';
 
 const RETRY_AFTER = 5 * MINUTE;
-const LOOK_EVERY_MS = 5000;
+const LOOK_EVERY_MS = 2000;
 
 /** Syncs as the process starts, then every hour. The workers share one timetable, so they do not each sync. */
 export function hourlySync(syncer: Syncer, { bookmarks }: EventLog, clock: Clock, logger: Logger): Job {

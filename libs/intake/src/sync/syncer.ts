@@ -23,7 +23,7 @@ const MAX_UNREAD = 200;
 const MAX_VANISHED = 1000;
 
 export interface SyncOptions {
-  /** Stops after the page in hand. The next sync goes on from there. */
+  /** Stops between pages. The next sync goes on from there. */
   signal?: AbortSignal;
   /** Counts names. */
   onProgress?: (progress: Progress) => void;
@@ -93,8 +93,9 @@ export class Syncer {
     const cursors = new Set<string | null>([null, start.cursor]);
     let pass = start;
     for (;;) {
-      if (options.signal?.aborted) return { ...state, pass };
-      const { rows, nextCursor } = await this.page(pass);
+      const page = await unlessAborted(() => this.page(pass), options.signal);
+      if (page === null) return { ...state, pass };
+      const { rows, nextCursor } = page;
       await mirror.takePage(rows);
       if (mirror.unread.size > MAX_UNREAD) throw unreadError(mirror);
       pass = afterPage(
@@ -154,4 +155,16 @@ function unreadError({ unread }: Mirror): UnavailableError {
   return new UnavailableError(
     `The MCP Registry could not give the latest version of ${names}. The next sync asks again`,
   );
+}
+
+/** A page can take minutes to fail, and a process that is stopping does not wait for it. */
+function unlessAborted<T>(start: () => Promise<T>, signal?: AbortSignal): Promise<T | null> {
+  if (signal?.aborted) return Promise.resolve(null);
+  return new Promise((resolve, reject) => {
+    const stop = (): void => resolve(null);
+    signal?.addEventListener('abort', stop);
+    void start()
+      .then(resolve, reject)
+      .finally(() => signal?.removeEventListener('abort', stop));
+  });
 }
