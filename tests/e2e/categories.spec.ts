@@ -8,7 +8,9 @@ const nameOf = (index) => `com.example/s${index}`;
 const hosted = (names, spec = {}) => ({
   repository: null,
   package: null,
-  endpoint: { tools: names.map((name) => ({ name, description: 'Does it.', inputSchema: { type: 'object' } })) },
+  endpoint: {
+    tools: names.map((name) => ({ name, description: 'Does it.', inputSchema: { type: 'object' } })),
+  },
   ...spec,
 });
 
@@ -18,8 +20,10 @@ async function refresh(world) {
   world.clock.advance(MINUTE);
 }
 
-const categoryOf = async (world, name) => (await world.json(`/api/v1/servers/${encodeURIComponent(name)}`)).category;
-const countIn = async (world, id) => (await world.json(`/api/v1/servers?category=${id}&limit=100`)).items.length;
+const categoryOf = async (world, name) =>
+  (await world.json(`/api/v1/servers/${encodeURIComponent(name)}`)).category;
+const countIn = async (world, id) =>
+  (await world.json(`/api/v1/servers?category=${id}&limit=100`)).items.length;
 
 describe('categories', () => {
   it('lets name and summary decide first, and tool names only when they do not', async () => {

@@ -1,6 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { DAY, EventLog, HOUR, MINUTE } from '#kernel';
-import { Network } from '#net';
+import { Background, DAY, EventLog, HOUR, MINUTE } from '#kernel';
 import { openRuntime } from '#runtime';
 import { nextRun, RequestCheckRun } from '#verification';
 import { silentLogger } from '../support/events.js';
@@ -44,7 +43,11 @@ describe('the timetable', () => {
   });
 
   it('spreads the weekly runs of one import over the week', async () => {
-    const world = await listed(names(20), { now: '2026-03-02T00:00:00.000Z' }, { package: null, endpoint: null });
+    const world = await listed(
+      names(20),
+      { now: '2026-03-02T00:00:00.000Z' },
+      { package: null, endpoint: null },
+    );
     await world.sweep();
     const perDay = [];
     for (let day = 0; day < 7; day++) perDay.push(await sweepAfter(world, DAY));
@@ -158,7 +161,11 @@ describe('workers', () => {
   });
 
   it('asks a host one thing at a time, and lets a slow host hold up no other', async () => {
-    const world = await listed(names(3), { env: { SELLO_CONCURRENCY: '2' } }, { package: null, endpoint: { host: 'slow' } });
+    const world = await listed(
+      names(3),
+      { env: { SELLO_CONCURRENCY: '2' } },
+      { package: null, endpoint: { host: 'slow' } },
+    );
     await world.publish(NOTES);
     await world.sync();
     const slow = await world.sandbox.host('slow');
@@ -188,25 +195,58 @@ describe('workers', () => {
 
   it('parks a listing that always throws, logs why, and checks the others', async () => {
     const errors = [];
-    const world = await listed([NOTES, ...names(2)], { logger: { ...silentLogger, error: (fields) => errors.push(fields) } });
+    const world = await listed([NOTES, ...names(2)], {
+      logger: { ...silentLogger, error: (fields) => errors.push(fields) },
+    });
     const source = `{ id: 'faulty', provides: [], needs: [], async gather({ listing }) {
       if (listing.name === '${NOTES}') throw new Error('always broken');
       return [];
     } }`;
-    await world.restart({ SELLO_PLUGINS: world.file('faulty.cjs', `module.exports = { sources: () => [${source}] };`) });
+    await world.restart({
+      SELLO_PLUGINS: world.file('faulty.cjs', `module.exports = { sources: () => [${source}] };`),
+    });
     expect(await world.sweep()).toEqual({ runs: 2, parked: 1 });
     const request = (await world.events(`listing-${NOTES}`)).at(-1);
-    expect(errors[0]).toMatchObject({ server: NOTES, cause: 'always broken', correlationId: request.correlationId });
+    expect(errors[0]).toMatchObject({
+      server: NOTES,
+      cause: 'always broken',
+      correlationId: request.correlationId,
+    });
   });
 
   it('takes no more work during a long rate limit, and leaves it to a sweep', async () => {
-    const world = await listed(names(5), { env: { SELLO_CONCURRENCY: '1' } }, { package: null, endpoint: null });
+    const world = await listed(
+      names(5),
+      { env: { SELLO_CONCURRENCY: '1' } },
+      { package: null, endpoint: null },
+    );
+    await world.settle();
     const recover = world.sandbox.github.fail('rate-limited', { retryAfterSeconds: 3600 });
-    world.runtime.start('worker');
-    await until(() => world.get(Network).pausedUntil);
+    const stop = new AbortController();
+    const working = world.get(Background).run(stop.signal);
     await until(async () => (await world.get(EventLog).queue.depth()).waiting === 4);
     recover();
-    expect((await world.cli(['sweep', '--json'])).json()).toEqual({ runs: 4, parked: 0 });
+    const swept = await world.cli(['sweep', '--json']);
+    stop.abort();
+    await working;
+    expect(swept.json()).toEqual({ runs: 4, parked: 0 });
+  });
+
+  it('runs a listing once when its request has waited so long that another replaced it', async () => {
+    const world = await listed([NOTES]);
+    await world.settle();
+    expect(await sweepAfter(world, 2 * DAY)).toBe(1);
+    expect(await world.dataOf(NOTES, 'CheckRunRequested')).toHaveLength(2);
+  });
+
+  it('takes fewer listings at once under a small quota, so that their runs can end', async () => {
+    const world = await listed([NOTES], {}, { package: null, endpoint: null });
+    world.sandbox.github.quota = 20;
+    await world.sweep();
+    for (const name of names(20)) await world.publish(name, { package: null, endpoint: null });
+    await world.sync();
+    await world.sweep();
+    expect(names(20).filter((name) => world.entry(name).mark !== 'pending').length).toBeGreaterThan(1);
   });
 });
 
@@ -230,7 +270,9 @@ describe('sello sweep', () => {
     world.sandbox.npm.fail('down');
     expect((await world.cli(['sweep', '--all'])).code).toBe(0);
     for (const name of names(3))
-      expect(await world.dataOf(name, 'CheckRunCompleted')).toMatchObject([{ verdict: { status: 'inconclusive' } }]);
+      expect(await world.dataOf(name, 'CheckRunCompleted')).toMatchObject([
+        { verdict: { status: 'inconclusive' } },
+      ]);
   });
 
   it('reports its progress up to the total', async () => {

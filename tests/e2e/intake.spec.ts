@@ -25,7 +25,9 @@ describe('sello import', () => {
     const events = await world.events();
     expect(events.map(({ type }) => type)).not.toContain('CheckRunCompleted');
 
-    const second = await world.cli(['import', '-', '--json'], { input: Buffer.from(`\uFEFF${text}`, 'utf16le') });
+    const second = await world.cli(['import', '-', '--json'], {
+      input: Buffer.from(`\uFEFF${text}`, 'utf16le'),
+    });
     expect(second.json()).toEqual({ added: 0, updated: 0, unchanged: 2, rejected });
     expect(await world.events()).toEqual(events);
   });
@@ -38,17 +40,31 @@ describe('sello import', () => {
     world.sandbox.registry.fail('nonsense');
     const unanswered = await world.cli(['import', '-', '--json'], { input: `${NOTES}\nnpm:notes` });
     expect(unanswered.code).toBe(3);
-    expect(unanswered.json()).toMatchObject({ added: 1, rejected: [{ line: 1, reason: expect.stringContaining('MCP Registry') }] });
+    expect(unanswered.json()).toMatchObject({
+      added: 1,
+      rejected: [{ line: 1, reason: expect.stringContaining('MCP Registry') }],
+    });
   });
 });
 
 describe('importing', () => {
-  const flagged = (version, official) => ({ server: server(NOTES, version), _meta: { [OFFICIAL]: official } });
+  const flagged = (version, official) => ({
+    server: server(NOTES, version),
+    _meta: { [OFFICIAL]: official },
+  });
 
   it.each([
-    ['the row that says it is the latest', [flagged('1.0.0', { isLatest: true }), flagged('2.0.0', { isLatest: false })], '1.0.0'],
+    [
+      'the row that says it is the latest',
+      [flagged('1.0.0', { isLatest: true }), flagged('2.0.0', { isLatest: false })],
+      '1.0.0',
+    ],
     ['the highest version', [server(NOTES, '1.10.0'), server(NOTES, '1.9.0')], '1.10.0'],
-    ['the last published', [flagged('b', { publishedAt: '2026-02-01' }), flagged('a', { publishedAt: '2026-01-01' })], 'b'],
+    [
+      'the last published',
+      [flagged('b', { publishedAt: '2026-02-01' }), flagged('a', { publishedAt: '2026-01-01' })],
+      'b',
+    ],
     ['the last in the file', [server(NOTES, 'b'), server(NOTES, 'a')], 'a'],
   ])('lets %s stand for a name', async (_, rows, version) => {
     const world = await intakeWorld();
@@ -62,12 +78,18 @@ describe('importing', () => {
     expect(await importText(world, lines(server(NOTES, '2.0.0')))).toMatchObject({ updated: 1 });
     world.sandbox.registry.put(server(NOTES, '3.0.0'));
     await world.sync();
-    expect(await importText(world, lines(server(NOTES, '3.0.0')))).toMatchObject({ unchanged: 1, rejected: [] });
+    expect(await importText(world, lines(server(NOTES, '3.0.0')))).toMatchObject({
+      unchanged: 1,
+      rejected: [],
+    });
     expect(await importText(world, lines(server(NOTES, '4.0.0')))).toMatchObject({
       updated: 0,
       rejected: [{ line: 1, reason: expect.stringContaining('cannot overwrite') }],
     });
-    expect(world.entry(NOTES).registration).toMatchObject({ origin: 'registry', listing: { version: '3.0.0' } });
+    expect(world.entry(NOTES).registration).toMatchObject({
+      origin: 'registry',
+      listing: { version: '3.0.0' },
+    });
   });
 
   it('looks a table’s names up in the registry, and lists its packages and URLs as they are', async () => {
@@ -78,7 +100,9 @@ describe('importing', () => {
       added: 3,
       rejected: [{ line: 3, reason: expect.stringContaining('no server of this name') }],
     });
-    const origins = [NOTES, 'pypi:acme-notes', 'repo:github.com/acme/notes'].map((name) => world.entry(name).registration.origin);
+    const origins = [NOTES, 'pypi:acme-notes', 'repo:github.com/acme/notes'].map(
+      (name) => world.entry(name).registration.origin,
+    );
     expect(origins).toEqual(['registry', 'import', 'import']);
   });
 
@@ -95,7 +119,11 @@ describe('importing', () => {
 describe('a visitor’s request', () => {
   async function ask(world, target) {
     const headers = { 'content-type': 'application/json' };
-    const response = await world.fetch('/api/v1/requests', { method: 'POST', headers, body: JSON.stringify({ target }) });
+    const response = await world.fetch('/api/v1/requests', {
+      method: 'POST',
+      headers,
+      body: JSON.stringify({ target }),
+    });
     return { status: response.status, ...(await response.json()) };
   }
 
@@ -118,8 +146,14 @@ describe('a visitor’s request', () => {
     await importText(world, 'npm:pinned@1.0.0');
     await ask(world, 'npm:@acme/notes@0.0.1');
     await ask(world, 'npm:pinned@0.0.1');
-    expect(world.entry('npm:@acme/notes').registration).toMatchObject({ origin: 'visitor', listing: { version: null } });
-    expect(world.entry('npm:pinned').registration).toMatchObject({ origin: 'import', listing: { version: '1.0.0' } });
+    expect(world.entry('npm:@acme/notes').registration).toMatchObject({
+      origin: 'visitor',
+      listing: { version: null },
+    });
+    expect(world.entry('npm:pinned').registration).toMatchObject({
+      origin: 'import',
+      listing: { version: '1.0.0' },
+    });
   });
 
   it('lists nothing that does not exist, and no URL', async () => {
@@ -136,7 +170,8 @@ describe('a visitor’s request', () => {
   it('answers the form with a page in the visitor’s language, up to twenty times an hour', async () => {
     const world = await intakeWorld();
     await world.publish(NOTES);
-    const post = (target) => world.fetch('/requests?lang=es', { method: 'POST', body: new URLSearchParams({ target }) });
+    const post = (target) =>
+      world.fetch('/requests?lang=es', { method: 'POST', body: new URLSearchParams({ target }) });
     const page = await (await post(NOTES)).text();
     expect(page).toContain('Ya está en el directorio');
     expect(page).toContain(`href="/servers/${encodeURIComponent(NOTES)}"`);

@@ -7,7 +7,10 @@ import { until } from '../support/until.js';
 const NOTES = 'io.github.acme/notes';
 const OFFICIAL = 'io.modelcontextprotocol.registry/official';
 const server = (name, version = '1.0.0') => ({ name, description: 'A server', version });
-const row = (name, meta = {}) => ({ server: server(name), _meta: { [OFFICIAL]: { isLatest: true }, ...meta } });
+const row = (name, meta = {}) => ({
+  server: server(name),
+  _meta: { [OFFICIAL]: { isLatest: true }, ...meta },
+});
 const queries = ({ sandbox }) =>
   sandbox.registry.requests.map(({ path }) => Object.fromEntries(new URL(path, 'http://x').searchParams));
 const versionOf = (world) => world.entry(NOTES).registration.listing.version;
@@ -48,7 +51,9 @@ describe('sync', () => {
     const start = world.clock.now();
     world.sandbox.registry.put(server('com.example/future'), later(start, 300 * DAY));
     await world.sync();
-    const result = await syncAfter(world, (registry) => registry.put(server('com.example/late'), later(start, -MINUTE)));
+    const result = await syncAfter(world, (registry) =>
+      registry.put(server('com.example/late'), later(start, -MINUTE)),
+    );
     expect(result.added).toBe(1);
   });
 
@@ -56,8 +61,13 @@ describe('sync', () => {
     const world = await worldWith(0);
     await world.sync();
     await syncAfter(world, (registry) => registry.setStatus(NOTES, 'deprecated', { message: 'Use notes2' }));
-    expect(world.entry(NOTES).registration.publication).toMatchObject({ status: 'deprecated', statusMessage: 'Use notes2' });
-    expect(await syncAfter(world, (registry) => registry.setStatus(NOTES, 'deleted'))).toMatchObject({ deleted: 1 });
+    expect(world.entry(NOTES).registration.publication).toMatchObject({
+      status: 'deprecated',
+      statusMessage: 'Use notes2',
+    });
+    expect(await syncAfter(world, (registry) => registry.setStatus(NOTES, 'deleted'))).toMatchObject({
+      deleted: 1,
+    });
     expect(world.entry(NOTES).mark).toBe('removed');
     expect((await world.sweep({ all: true })).runs).toBe(0);
     await syncAfter(world, (registry) => registry.setStatus(NOTES, 'active'));
@@ -73,7 +83,8 @@ describe('sync', () => {
 
   it('follows the latest version when rows gain or lose that place without being sent again', async () => {
     const world = await worldWith(0);
-    for (const version of ['2.0.0', '3.0.0']) await syncAfter(world, (registry) => registry.put(server(NOTES, version)));
+    for (const version of ['2.0.0', '3.0.0'])
+      await syncAfter(world, (registry) => registry.put(server(NOTES, version)));
     await syncAfter(world, (registry) => registry.setStatus(NOTES, 'deleted', { version: '1.0.0' }));
     expect([versionOf(world), world.entry(NOTES).mark]).toEqual(['3.0.0', 'pending']);
     await syncAfter(world, (registry) => registry.setStatus(NOTES, 'deleted', { version: '3.0.0' }));
@@ -155,7 +166,9 @@ describe('sync', () => {
   it('keeps the origin of a row from another Sello', async () => {
     const world = await intakeWorld();
     const origins = ['registry', 'import', 'check', 'unheard-of'];
-    const servers = origins.map((origin) => row(`com.example/${origin}`, { 'dev.sello/verification': { origin } }));
+    const servers = origins.map((origin) =>
+      row(`com.example/${origin}`, { 'dev.sello/verification': { origin } }),
+    );
     world.sandbox.registry.serve('/v0.1/servers', { servers });
     await world.sync();
     const kept = origins.map((origin) => world.entry(`com.example/${origin}`).registration.origin);
@@ -167,7 +180,11 @@ describe('sello sync', () => {
   it('exits 3 with the cause while the registry cannot answer, and 0 with its counts once it can', async () => {
     const world = await worldWith(1);
     const recover = world.sandbox.registry.fail('rate-limited', { retryAfterSeconds: 3600 });
-    expect(await world.cli(['sync'])).toMatchObject({ code: 3, stdout: '', stderr: expect.stringContaining('rate limit') });
+    expect(await world.cli(['sync'])).toMatchObject({
+      code: 3,
+      stdout: '',
+      stderr: expect.stringContaining('rate limit'),
+    });
     recover();
     const { code, stdout } = await world.cli(['sync']);
     expect([code, stdout]).toEqual([0, '2 added, 0 updated, 0 unchanged, 0 deleted, 0 rejected\n']);

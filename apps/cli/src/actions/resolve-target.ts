@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { readRegistryRow } from '#intake';
 import { InputError, NotFoundError, Streams, UnavailableError } from '#kernel';
 import type { Runtime } from '#runtime';
 import { RegistryClient } from '#sources';
@@ -36,7 +37,7 @@ export async function resolveTarget(runtime: Runtime, input: string): Promise<Re
 
   const answer = await runtime.get(RegistryClient).latest(target.name, { includeDeleted: listed !== null });
   if (answer.status === 'found') {
-    const { registration } = readServerJson(answer.data, 'registry');
+    const { registration } = readRegistryRow(answer.data);
     if (registration.listing.name === target.name) return registration;
     throw new UnavailableError(`The MCP Registry answered with another server than ${target.name}`);
   }

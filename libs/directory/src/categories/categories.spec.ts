@@ -58,9 +58,15 @@ describe('name and summary', () => {
     expect(categoryOf('com.example/x', 'Weather, stored in SQLite')).toBe('weather');
   });
 
-  it('needs more than one ambiguous word', () => {
-    expect(categoryOf('com.example/x', 'Read any property')).toBeNull();
-    expect(categoryOf('com.example/x', 'Rent or lease any property')).toBe('real-estate');
+  it('needs several ambiguous words', () => {
+    expect(categoryOf('com.example/x', 'Rent or lease any property')).toBeNull();
+    expect(categoryOf('com.example/x', 'Rent or lease any house or property')).toBe('real-estate');
+  });
+
+  it('reads the first 160 characters of a description, and cuts no word', () => {
+    expect(categoryOf('com.example/x', `${'x'.repeat(158)} hotel`)).toBe('travel');
+    expect(categoryOf('com.example/x', `${'x'.repeat(160)} hotel`)).toBeNull();
+    expect(categoryOf('com.example/x', `${'x'.repeat(155)} triple x`)).toBeNull();
   });
 
   it('reads nothing into the namespace or a link', () => {
@@ -72,7 +78,11 @@ describe('name and summary', () => {
 describe('the vocabulary', () => {
   it('gives each term one meaning', () => {
     const { categories: all, genericWords, ignoredPhrases } = vocabulary().rules;
-    const terms = [...genericWords, ...ignoredPhrases, ...all.flatMap(({ words, weakWords }) => [...words, ...weakWords])];
+    const terms = [
+      ...genericWords,
+      ...ignoredPhrases,
+      ...all.flatMap(({ words, weakWords }) => [...words, ...weakWords]),
+    ];
     expect(terms.filter((term, index) => terms.indexOf(term) !== index)).toEqual([]);
     expect(new Set(categories().map(({ id }) => id)).size).toBe(all.length);
   });

@@ -10,6 +10,8 @@ const rulesSchema = z.object({
     points: z.object({ word: count, weakWord: count }),
     nameFactor: count,
     minPoints: count,
+    /** A longer description goes on to how the server is built and what it works with. */
+    summaryLength: count,
   }),
   toolRule: z.object({ templateSetSize: count, minTools: count, minLead: count, minPercent: count }),
   genericWords: terms,
@@ -57,18 +59,24 @@ export function mentionsIn(value: string): Set<Mention> {
   return mentions;
 }
 
-/** `searchFlights` is two words, but `GitHub` stays one because the vocabulary knows it whole. */
 function wordsOf(value: string): string[] {
+  const runs =
+    value
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .match(/[a-z0-9]+/gi) ?? [];
+  return runs.flatMap((run) => (run === run.toLowerCase() ? run : splitAtCapitals(run)));
+}
+
+/** `searchFlights` is two words, but `GitHub` stays one, even inside a name, because the vocabulary knows it. */
+function splitAtCapitals(run: string): string[] {
   const { meanings } = vocabulary();
+  if (meanings.has(run.toLowerCase())) return [run.toLowerCase()];
   const words: string[] = [];
-  for (const run of value
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
-    .match(/[a-z0-9]+/gi) ?? []) {
-    const word = run.toLowerCase();
-    if (word === run || meanings.has(word)) words.push(word);
-    else
-      for (const part of run.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+/g) ?? []) words.push(part.toLowerCase());
+  for (const part of run.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+/g) ?? []) {
+    const joined = (words.at(-1) ?? '') + part.toLowerCase();
+    if (meanings.has(joined)) words.splice(-1, 1, joined);
+    else words.push(part.toLowerCase());
   }
   return words;
 }

@@ -7,6 +7,7 @@ export interface CsvRecord {
 
 /** Of delimiters that are equally common, the one least likely to be part of a value comes first. */
 const DELIMITERS = ['\t', ';', '|', ','];
+const PASTED_INVISIBLES = /\p{Cf}/gu;
 const SAMPLE_LINES = 100;
 const OPTIONS = { relax_column_count: true, relax_quotes: true, record_delimiter: '\n' };
 
@@ -16,10 +17,18 @@ export function csvRecords(text: string): CsvRecord[] {
   const records: CsvRecord[] = [];
   let line = 1;
   for (const cells of parseTable(text, delimiter)) {
-    records.push({ line, cells: cells.map((cell) => cell.trim()) });
+    records.push({ line, cells: cells.map(cleanCell) });
     line += cells.join('').split('\n').length;
   }
   return records.filter(({ cells }) => cells.some(Boolean) && !/^(#(?!$)|sep=)/i.test(cells[0] ?? ''));
+}
+
+/** Quotes are still there if the cell was padded outside them, or if a word processor curled them. */
+function cleanCell(cell: string): string {
+  return cell
+    .replace(PASTED_INVISIBLES, '')
+    .trim()
+    .replace(/^["“](.*)["”]$/, '$1');
 }
 
 function commonestDelimiter(text: string): string {

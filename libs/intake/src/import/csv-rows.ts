@@ -17,7 +17,7 @@ export function* csvRows(text: string): Generator<Row> {
   const lead = records.slice(0, MAX_TITLE_ROWS);
   const firstData = lead.findIndex(({ cells }) => cells.some(looksLikeTarget));
   const titles = firstData === -1 ? lead : lead.slice(0, firstData);
-  const header = titles.find(({ cells }) => columnsOf(cells).length > 0);
+  const header = titles.findLast(({ cells }) => columnsOf(cells).length > 0);
   const columns = header && columnsOf(header.cells);
   const start = header ? records.indexOf(header) + 1 : Math.max(firstData, 0);
 
@@ -44,5 +44,6 @@ function columnsOf(cells: string[]): number[] {
 
 /** One word with a scheme, or with a dotted name before a slash. Dates, times and `N/A` have neither. */
 function looksLikeTarget(cell: string): boolean {
+  if (/^(npm:|pypi:|https?:\/\/)/i.test(cell)) return true;
   return !/\s/.test(cell) && /^([a-z+]+:.|git@|[^/.]*[a-z][^/.]*\.[^/]+\/)/i.test(cell.slice(0, 300));
 }

@@ -6,11 +6,14 @@ import { type Row, rowOrRejection } from './row.js';
 
 /** The forgiving parser is recursive, so it only gets rows of a size that could be a listing. */
 const MAX_FORGIVEN_LENGTH = 1_000_000;
+/** How the registry writes a page without rows. */
+const EMPTY_PAGE = /^\{\s*"servers"\s*:\s*null/;
 
 /** Reads a server.json, an array, a registry page, or several of those one after another. */
 export function* jsonRows(text: string, firstLine = 1): Generator<Row> {
   for (const span of spansOf(text)) {
     const line = firstLine + span.line;
+    if (EMPTY_PAGE.test(span.text)) continue;
     yield rowOrRejection(line, () => ({
       line,
       type: 'server',
@@ -24,7 +27,8 @@ export function* jsonLinesRows(text: string): Generator<Row> {
   for (const [index, content] of text.split('\n').entries()) {
     const line = index + 1;
     if (/^\s*($|#|\/\/)/.test(content)) continue;
-    if (/^\s*[[{]/.test(content)) yield* oneRejectionAtMost(jsonRows(content, line));
+    if (/^\s*[[{]/.test(content))
+      yield* isWholeRow(content) ? jsonRows(content, line) : rejectedOnce(jsonRows(content, line));
     else yield { line, type: 'rejected', reason: 'it is not a JSON object' };
   }
 }
@@ -40,11 +44,11 @@ export function isWholeRow(line: string): boolean {
 }
 
 /** The pieces of one broken line are one fault. */
-function* oneRejectionAtMost(rows: Iterable<Row>): Generator<Row> {
-  let isBroken = false;
+function* rejectedOnce(rows: Iterable<Row>): Generator<Row> {
+  let isRejected = false;
   for (const row of rows) {
-    if (row.type !== 'rejected' || !isBroken) yield row;
-    isBroken ||= row.type === 'rejected' && row.reason.startsWith('it is not valid JSON');
+    if (row.type !== 'rejected' || !isRejected) yield row;
+    isRejected ||= row.type === 'rejected';
   }
 }
 

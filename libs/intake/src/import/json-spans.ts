@@ -7,7 +7,16 @@ export interface Span {
 }
 
 /** The library's `SyntaxKind` is a const enum, which isolated modules cannot import. */
-const TOKEN = { openBrace: 1, closeBrace: 2, openBracket: 3, closeBracket: 4, comma: 5, string: 10, end: 17 };
+const TOKEN = {
+  openBrace: 1,
+  closeBrace: 2,
+  openBracket: 3,
+  closeBracket: 4,
+  comma: 5,
+  colon: 6,
+  string: 10,
+  end: 17,
+};
 
 /**
  * Cuts JSON into rows without parsing them, so that a broken one costs no other. Rows are top-level values,
@@ -27,16 +36,20 @@ function* members(text: string, scanner: JSONScanner): Generator<Span> {
     if (token === TOKEN.end) return yield { text: '', line: scanner.getTokenStartLine() };
     if (token === TOKEN.comma) continue;
     yield* rowOrPage(text, scanner, false);
-    if (scanner.getPosition() >= text.length) return;
+    // That row ran to the end of the file, and is rejected for it.
+    token = scanner.getToken();
+    if (token === TOKEN.end) return;
   }
 }
 
 /** The scanner stands on a value's first token, and is left on its last. */
 function* rowOrPage(text: string, scanner: JSONScanner, mayBePage = true): Generator<Span> {
   const [start, line] = [scanner.getTokenOffset(), scanner.getTokenStartLine()];
-  let [depth, key, isPage] = [0, '', false];
+  let [depth, lastString, key, isPage] = [0, '', '', false];
   for (let token: number = scanner.getToken(); token !== TOKEN.end; token = scanner.scan()) {
-    if (token === TOKEN.string && depth === 1) key = scanner.getTokenValue();
+    if (token === TOKEN.string) lastString = scanner.getTokenValue();
+    if (token === TOKEN.colon && depth === 1) key = lastString;
+    if (key === 'name') mayBePage = false;
     if (token === TOKEN.openBracket && depth === 1 && key === 'servers' && mayBePage) {
       isPage = true;
       yield* members(text, scanner);

@@ -41,7 +41,7 @@ describe('JSON', () => {
     ['a member with bad syntax', `[\n{"name" "x"},\n${b}]`, ['2: rejected', `3: ${B}`]],
     ['a member without a name', `[\n${a},\n{}]`, [`2: ${A}`, '3: rejected']],
     ['a list that is cut short in a row', `[\n${a},\n{"name":`, [`2: ${A}`, '3: rejected']],
-    ['a list that is cut short between rows', `[\n${a}`, [`2: ${A}`, '2: rejected']],
+    ['a list that is cut short between rows', `[${a}`, [`1: ${A}`, '1: rejected']],
     ['endless nesting', `${a}\n{"name":${'['.repeat(100_000)}`, [`1: ${A}`, '2: rejected']],
   ])('names %s and keeps the rest', (_, text, rows) => expect(read(text)).toEqual(rows));
 
@@ -54,17 +54,29 @@ describe('JSON', () => {
 
 describe('CSV', () => {
   it.each([
-    ['a plain list', `${A}\nnpm:notes\nhttps://github.com/acme/b`, [`1: ${A}`, '2: npm:notes', '3: repo:github.com/acme/b']],
+    [
+      'a plain list',
+      `${A}\nnpm:notes\nhttps://github.com/acme/b`,
+      [`1: ${A}`, '2: npm:notes', '3: repo:github.com/acme/b'],
+    ],
     ['a header in any case', `Notes,"Server Name"\nx,${A}`, [`2: ${A}`]],
     ['semicolons, with commas in the values', `note;NAME\r\nx, y;${A}\r\n`, [`2: ${A}`]],
     ['tabs and an empty first cell', `note\turl\n\thttps://mcp.example/mcp`, ['2: url:mcp.example/mcp']],
     ['a sep line', `sep=;\nname;x\n${A};1`, [`3: ${A}`]],
-    ['title and empty rows', `Servers,\n25/12/2026,\n,\nname,x\n\n${A},1`, ['1: title', '2: title', `6: ${A}`]],
+    [
+      'title and empty rows',
+      `Servers,\n25/12/2026,\n,\nname,x\n\n${A},1`,
+      ['1: title', '2: title', `6: ${A}`],
+    ],
     ['a title that could be a header', `Servers\n\nid,name\n1,${A}`, ['1: title', `4: ${A}`]],
     ['a title without a header', `Our list\n${A}`, ['1: title', `2: ${A}`]],
     ['a title in brackets', `[Draft] list\nname\n${A}`, ['1: title', `3: ${A}`]],
     ['a header that starts with #', `#,name\n1,${A}\n# a comment\nname\n#,name`, [`2: ${A}`, '4: rejected']],
-    ['a URL beside a name that is a mere title', 'name,url\nMy Notes,https://mcp.example', ['2: url:mcp.example']],
+    [
+      'a URL beside a name that is a mere title',
+      'name,url\nMy Notes,https://mcp.example',
+      ['2: url:mcp.example'],
+    ],
     ['a cell of several lines', `name,note\n${A},"x\r\ny"\n${B},z`, [`2: ${A}`, `4: ${B}`]],
     ['a quote that is never closed', `name,note\n${A},"x\n${B},z`, [`2: ${A}`, `3: ${B}`]],
     ['padded cells', `name , note\n  "${A}" , x\n\u00a0${B}\u200b,y`, [`2: ${A}`, `3: ${B}`]],

@@ -4,6 +4,8 @@ import { isWholeRow, jsonLinesRows, jsonRows } from './json-rows.js';
 import type { Row } from './row.js';
 
 const SAMPLE_LINES = 50;
+/** A table's title can open with a bracket too, but a word follows it. */
+const JSON_OPENING = /^\s*(\{|\/[/*]|\[(?!\p{L}))/u;
 
 /** Tells a file's format from its content, since standard input has no name and extensions lie. */
 export function readRows(content: string): Iterable<Row> {
@@ -11,16 +13,11 @@ export function readRows(content: string): Iterable<Row> {
     throw new InputError('The file is not text. Save it as JSON, JSON Lines or CSV, not as a workbook');
   const text = content.replace(/\r\n?/g, '\n').replace(/^\uFEFF/gm, '');
   if (!/\S/.test(text)) throw new InputError('The file is empty');
-  const firstLine = text.slice(0, text.search(/\S/)).split('\n').length;
-  const lines = text.trimStart().split('\n', SAMPLE_LINES);
-  if (isJsonLines(lines)) return jsonLinesRows(text);
-  return /^([[{]|\/[/*])/.test(lines[0] ?? '') ? jsonRows(text.trimStart(), firstLine) : csvRows(text);
+  if (isJsonLines(text)) return jsonLinesRows(text);
+  return JSON_OPENING.test(text) ? jsonRows(text) : csvRows(text);
 }
 
-/** The first row may be the broken one, so any whole row counts, unless a list was opened above it. */
-function isJsonLines(lines: string[]): boolean {
-  const whole = lines.findIndex((line) => line.trimStart().startsWith('{') && isWholeRow(line));
-  if (whole === -1) return false;
-  const [first = ''] = lines;
-  return whole === 0 || !(first.startsWith('[') || /[[{]\s*$/.test(first) || /^\s/.test(lines[whole] ?? ''));
+/** The first row may be the broken one, so any whole row counts, unless something is closed on a line of its own. */
+function isJsonLines(text: string): boolean {
+  return text.trimStart().split('\n', SAMPLE_LINES).some(isWholeRow) && !/^[ \t]*[\]}]/m.test(text);
 }
