@@ -27,15 +27,7 @@ const CATCH_UP_PATIENCE_MS = 3000;
 
 export async function startServer(options: ServerOptions): Promise<Server> {
   const { port, host, role } = options;
-  const runtime = await openRuntime(options, async (module, settings) => {
-    const adapter = await createAdapter(settings.raw);
-    serveOpenApi(adapter.getInstance());
-    const app = await NestFactory.create<NestFastifyApplication>(ServerModule.around(module, role), adapter, {
-      logger: false,
-      abortOnError: false,
-    });
-    return app.init();
-  });
+  const runtime = await openServer(options, role);
   runtime.start(role);
   await whenCaughtUp(runtime.get(ReadModels));
 
@@ -51,6 +43,19 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       { cause },
     );
   }
+}
+
+/** The runtime with its routes, and so with every setting validated. It neither listens nor works yet. */
+export function openServer(options: RuntimeOptions, role: Role): Promise<Runtime> {
+  return openRuntime(options, async (module, settings) => {
+    const adapter = await createAdapter(settings.raw);
+    serveOpenApi(adapter.getInstance());
+    const app = await NestFactory.create<NestFastifyApplication>(ServerModule.around(module, role), adapter, {
+      logger: false,
+      abortOnError: false,
+    });
+    return app.init();
+  });
 }
 
 /** Resolves on Ctrl-C or a supervisor's signal. A second one ends the process at once. */

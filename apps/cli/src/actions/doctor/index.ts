@@ -1,6 +1,7 @@
 import { InputError } from '#kernel';
 import { Network } from '#net';
-import { openRuntime, processVariables, type Runtime, Settings } from '#runtime';
+import { processVariables, type Runtime, Settings } from '#runtime';
+import { openServer } from '#server';
 import type { ExitCode } from '../../exit-codes.js';
 import { colours, print, printJson, wrap } from '../../terminal/output.js';
 import { type Diagnosis, exitCodeOf, failed, type Health, isFailure } from './diagnosis.js';
@@ -39,7 +40,7 @@ async function diagnose(): Promise<Diagnosis[]> {
 
   let runtime: Runtime;
   try {
-    runtime = await openRuntime({ env: settings.raw.values });
+    runtime = await openServer({ env: settings.raw.values }, 'all');
   } catch (error) {
     return [folder, failed(error instanceof InputError ? 'settings' : 'store', error, storeFix(settings))];
   }
