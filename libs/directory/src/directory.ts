@@ -9,6 +9,7 @@ import {
   type Policy,
   type RecordedRun,
   type Registration,
+  requestExpiry,
   type Standing,
 } from '#verification/core';
 import { readRegistration } from './listing-draft.js';
@@ -131,6 +132,18 @@ export class Directory {
     const sql =
       'SELECT id, name, due_at AS dueAt FROM listings WHERE due_at <= ? AND (due_at, id) > (?, ?) ORDER BY due_at, id LIMIT ?';
     return this.model.read((db) => db.all<DueListing>(sql, now, after.dueAt, after.id, limit));
+  }
+
+  /** Since when the longest-waiting run has been due, whether or not it is queued yet. Null if none is. */
+  oldestDueAt(now: string): string | null {
+    // A new or changed listing is due from the start of time, and a queued one when its request expires.
+    const sql = `SELECT min(since) AS since FROM (
+      SELECT (SELECT updated_at FROM listings WHERE due_at = ?1 ORDER BY id LIMIT 1) AS since
+      UNION ALL SELECT min(due_at) FROM listings WHERE due_at > ?1 AND due_at <= ?2
+      UNION ALL SELECT (SELECT standing ->> '$.request.at' AS at FROM listings
+        WHERE due_at <= ?3 AND at IS NOT NULL ORDER BY due_at LIMIT 1))`;
+    const times = [new Date(0).toISOString(), now, requestExpiry({ at: now })];
+    return this.model.read((db) => db.get<{ since: string | null }>(sql, ...times))?.since ?? null;
   }
 
   /** The names of the listings that are not removed, in order, a page at a time. */

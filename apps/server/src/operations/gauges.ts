@@ -51,6 +51,16 @@ export const GAUGES: readonly GaugeDefinition[] = [
       network.upstreams.map(({ name, pausedUntil }) => [name, pausedUntil === null ? 0 : 1]),
   },
   {
+    name: 'sello_cases_open',
+    help: 'Cases that are not resolved',
+    read: ({ desk }) => desk.caseCounts().open,
+  },
+  {
+    name: 'sello_cases_overdue',
+    help: 'Open cases past their deadline',
+    read: ({ desk }) => desk.caseCounts().overdue,
+  },
+  {
     name: 'sello_listings',
     help: 'Listings, by mark',
     label: 'mark',
@@ -59,8 +69,5 @@ export const GAUGES: readonly GaugeDefinition[] = [
 ];
 
 function oldestDueSeconds({ directory, now }: Reading): number {
-  const [oldest] = directory.due(now, 1);
-  if (!oldest) return 0;
-  const since = Date.parse(oldest.dueAt) || Date.parse(directory.require(oldest.name).updatedAt);
-  return Math.max(0, Date.parse(now) - since) / 1000;
+  return Math.max(0, Date.parse(now) - Date.parse(directory.oldestDueAt(now) ?? now)) / 1000;
 }

@@ -4,6 +4,7 @@ import { Directory } from '#directory';
 import { Clock, EventLog, type QueueDepth } from '#kernel';
 import { ReadModels } from '#kernel/sqlite';
 import { Network } from '#net';
+import { Desk } from '#support';
 
 /** What the gauges read during one scrape. */
 export interface Reading {
@@ -11,6 +12,7 @@ export interface Reading {
   /** Null if the store did not answer. */
   queue: QueueDepth | null;
   directory: Directory;
+  desk: Desk;
   readModels: ReadModels;
   network: Network;
 }
@@ -26,14 +28,15 @@ export class Readings {
     private readonly log: EventLog,
     private readonly clock: Clock,
     private readonly directory: Directory,
+    private readonly desk: Desk,
     private readonly readModels: ReadModels,
     private readonly network: Network,
   ) {}
 
   async take(): Promise<Reading> {
-    const { directory, readModels, network } = this;
+    const { directory, desk, readModels, network } = this;
     const queue = await Promise.race([this.askStore(), sleep(STORE_PATIENCE_MS, null, { ref: false })]);
-    return { now: this.clock.now(), queue, directory, readModels, network };
+    return { now: this.clock.now(), queue, directory, desk, readModels, network };
   }
 
   /** One question at a time, however slow the store is. */
