@@ -8,6 +8,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
   process.exit();
 });
+process.stderr.on('error', () => undefined);
 
 try {
   await createProgram().parseAsync();

@@ -25,6 +25,7 @@ export function addServingCommands(program: Command): void {
     .description(
       'Builds the read models again from the log. A running server goes on answering from the old ones meanwhile.',
     )
+    .addHelpText('after', examples('rebuild'))
     .action(async () => {
       await (await import('../actions/rebuild.js')).rebuild();
     });
