@@ -33,7 +33,7 @@ export function createProgram(): Command {
   return program.commandsGroup('Help:').helpCommand(true);
 }
 
-function packageVersion(): string {
+export function packageVersion(): string {
   const manifest = readFileSync(new URL('../../../../package.json', import.meta.url), 'utf8');
   return (JSON.parse(manifest) as { version: string }).version;
 }

@@ -1,36 +1,63 @@
 import { Directory } from '#directory';
+import { InputError } from '#kernel';
 import type { Runtime } from '#runtime';
-import { CheckNow, type CheckOutcome, type Registration, reportOf } from '#verification';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import { parseJsonInput, MIB, nameOfInput, readInput } from '../input.js';
+import { CheckNow, type CheckOutcome, type FindingReport, type Registration, reportOf } from '#verification';
+import type { ExitCode } from '../exit-codes.js';
+import { parseJsonInput } from '../input.js';
 import { print, printJson, say } from '../terminal/output.js';
 import { reportLines } from '../terminal/report.js';
 import { OPERATOR, withRuntime } from '../with-runtime.js';
+import { exitCodeOf, type Format, withheldNotice } from './check-outcome.js';
+import { JsonFile, type Place } from './json-file.js';
+import { readClientConfig } from './own-setup/client-config.js';
 import { isFileTarget, registrationFromFile, resolveTarget } from './resolve-target.js';
+import { sarifOf } from './sarif/index.js';
+import { placeInServerJson } from './sarif/places.js';
+import { rulesOf } from './sarif/rules.js';
 
 export interface CheckOptions {
   json?: boolean;
+  format?: Format;
   dryRun?: boolean;
 }
 
-const MAX_FILE_BYTES = 16 * MIB;
-
 export async function check(target: string, options: CheckOptions): Promise<ExitCode> {
-  const file = nameOfInput(target);
-  const fromFile =
-    isFileTarget(target) &&
-    registrationFromFile(parseJsonInput(await readInput(target, MAX_FILE_BYTES), file), file);
-  const outcome = await withRuntime(async (runtime) =>
-    checkListing(runtime, fromFile || (await resolveTarget(runtime, target)), options.dryRun === true),
-  );
-  const report = reportOf(outcome);
-  if (options.json) printJson({ ...report, mark: outcome.mark, dryRun: outcome.dryRun !== null });
-  else print(...reportLines(report));
+  const format = formatOf(options);
+  const file = isFileTarget(target) ? await JsonFile.read(target) : null;
+  const entries = file && readClientConfig(file);
+  if (entries) return (await import('./own-setup/index.js')).checkOwnSetup(target, entries, format);
+
+  const fromFile = file && registrationFromFile(parseJsonInput(file.source, file.name), file.name);
+  const { outcome, rules } = await withRuntime(async (runtime) => ({
+    outcome: await checkListing(
+      runtime,
+      fromFile ?? (await resolveTarget(runtime, target)),
+      options.dryRun === true,
+    ),
+    rules: format === 'sarif' ? await rulesOf(runtime) : [],
+  }));
+
+  if (format === 'sarif') {
+    const placeOf = (finding?: FindingReport): Place =>
+      file && fromFile ? placeInServerJson(file, fromFile.listing, finding) : { line: 1, column: 1 };
+    const path = file && target !== '-' ? target : outcome.server;
+    printJson(sarifOf({ path, rules, runs: [{ outcome, placeOf }] }));
+  } else if (format === 'json') {
+    printJson({ ...reportOf(outcome), mark: outcome.mark, dryRun: outcome.dryRun !== null });
+  } else {
+    print(...reportLines(reportOf(outcome)));
+  }
   for (const notice of noticesOf(outcome)) {
-    if (options.json) say(notice);
-    else print(`  • ${notice}`);
+    if (format === 'text') print(`  • ${notice}`);
+    else say(notice);
   }
   return exitCodeOf(outcome);
+}
+
+function formatOf({ json, format }: CheckOptions): Format {
+  if (json && format !== undefined && format !== 'json')
+    throw new InputError(`Give --json or --format ${format}, not both`);
+  return format ?? (json ? 'json' : 'text');
 }
 
 async function checkListing(
@@ -51,23 +78,13 @@ async function checkListing(
   return outcome;
 }
 
-function noticesOf({ dryRun, mark }: CheckOutcome): string[] {
+function noticesOf(outcome: CheckOutcome): string[] {
+  const { dryRun } = outcome;
   return [
-    ...(isWithheld(mark)
-      ? [`The listing is ${mark}, so it shows no Verified mark whatever its checks say.`]
-      : []),
+    ...withheldNotice(outcome),
     ...(dryRun === 'requested' ? ['This was a dry run: nothing was recorded.'] : []),
     ...(dryRun === 'registry-listing'
       ? ['This was a dry run, because the name belongs to a registry listing: nothing was recorded.']
       : []),
   ];
-}
-
-function exitCodeOf({ run, mark }: CheckOutcome): ExitCode {
-  if (run.verdict.status === 'not-verified' || isWithheld(mark)) return EXIT.negative;
-  return run.verdict.status === 'verified' ? EXIT.ok : EXIT.couldNotTell;
-}
-
-function isWithheld(mark: CheckOutcome['mark']): boolean {
-  return mark === 'suspended' || mark === 'removed';
 }

@@ -12,17 +12,22 @@ export function addCheckingCommands(program: Command): void {
     )
     .argument(
       '<target>',
-      'a server.json file (- for standard input), a registry name, npm:name[@version], pypi:name[@version], a repository URL or an endpoint URL',
+      'a server.json file (- for standard input), a registry name, npm:name[@version], pypi:name[@version], a repository URL, an endpoint URL, or a client’s configuration file',
     )
     .option('--json', 'print the report as JSON')
+    .addOption(
+      new Option('--format <format>', 'sarif is for code scanning in CI').choices(['text', 'json', 'sarif']),
+    )
     .option('--dry-run', 'record nothing')
     .addHelpText(
       'after',
       examples(
         'check server.json',
+        'check server.json --format sarif > sello.sarif',
         'check io.github.acme/notes',
         'check pypi:notes-mcp@1.2.0 --json',
         'check https://mcp.example.com/mcp',
+        'check ~/.cursor/mcp.json',
       ),
     )
     .action(async (target: string, options: CheckOptions) => {

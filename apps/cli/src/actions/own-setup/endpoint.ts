@@ -1,0 +1,55 @@
+import { bareRegistration } from '#verification/core';
+import { notChecked, type Resolution } from './resolution.js';
+
+const MAX_URL_LENGTH = 1000;
+const VARIABLE = /[${}<>]|%[A-Z_]{3,}%/;
+
+/** The parts of an ordinary path: `mcp`, `auth0`, `v1beta`, `2025`, `Figma`, `API`. Anything else may be a key. */
+const PLAIN_WORD = /^([a-z]{1,15}\d?|v?\d{1,4}([a-z]{1,5}\d?)?|([A-Z][a-z]{2,11}){1,3}|[A-Z]{1,4})$/;
+const UNSAYABLE = /[^aeiouy\d]{6}/i;
+const MAX_SEGMENT_LENGTH = 32;
+const MAX_WORDS = 4;
+const NAMES_A_SECRET = /secret|token|passw|api-?_?key|(^|[-_.])(key|sk|pk|pat)([-_.]|$)/i;
+const INTRODUCES_A_SECRET = /^(s|k|t|keys?|auth|session)$/i;
+const RANDOM_LABEL = /(?=[a-z]*\d)[a-z\d]{24}|[\da-f]{8}(-[\da-f]{4}){3}/i;
+
+/**
+ * The endpoint at an address, without its user, password, query and fragment. Where a key may sit in what
+ * remains, nothing is requested. `secrets` are values that the entry is known to keep private.
+ */
+export function resolveEndpoint(address: string, isSse: boolean, secrets: readonly string[]): Resolution {
+  const withoutQuery = address.trim().split(/[?#]/, 1).join();
+  if (VARIABLE.test(withoutQuery.replace(/\/\/[^/]*@/, '//')))
+    return notChecked('Its URL holds a variable, which is never filled in');
+  const url = URL.parse(withoutQuery);
+  if (!url || !/^https?:$/.test(url.protocol)) return notChecked('Its URL is not a valid http(s) address');
+  const target = url.origin + url.pathname;
+  if (target.length > MAX_URL_LENGTH || mayHoldSecret(url) || secrets.some((each) => target.includes(each)))
+    return notChecked('Its URL may hold a secret, so it was not requested');
+
+  const type = isSse || /\/sse\/?$/.test(url.pathname) ? 'sse' : 'streamable-http';
+  const name = `url:${url.host}${url.pathname.replace(/\/$/, '')}`;
+  return { target, registration: bareRegistration(name, { remotes: [{ type, url: target }] }, 'check') };
+}
+
+function mayHoldSecret({ hostname, pathname }: URL): boolean {
+  const segments = pathname.split('/').filter(Boolean);
+  return (
+    RANDOM_LABEL.test(hostname) ||
+    segments.some((segment) => !isPlain(segment)) ||
+    segments.some(
+      (segment, index) =>
+        INTRODUCES_A_SECRET.test(segment) && !/^(mcp|sse)$/.test(segments[index + 1] ?? 'mcp'),
+    )
+  );
+}
+
+function isPlain(segment: string): boolean {
+  const words = segment.replace(/^[@.]/, '').split(/[-_.]/);
+  return (
+    segment.length <= MAX_SEGMENT_LENGTH &&
+    words.length <= MAX_WORDS &&
+    !NAMES_A_SECRET.test(segment) &&
+    words.every((word) => PLAIN_WORD.test(word) && !UNSAYABLE.test(word))
+  );
+}

@@ -1,0 +1,122 @@
+import { describe, expect, it } from '@jest/globals';
+import fc from 'fast-check';
+import { JsonFile } from '../json-file.js';
+import { readClientConfig } from './client-config.js';
+import { resolveEntry } from './resolve-entry.js';
+
+const run = (line) => ({ command: line.split(' ')[0], args: line.split(' ').slice(1) });
+const resolve = (entry) =>
+  resolveEntry(entry)
+    .map((each) => each.target ?? each.reason)
+    .join(' + ');
+
+describe('an entry of a client’s configuration', () => {
+  it.each([
+    ['npx -y @acme/notes /home/me', 'npm:@acme/notes'],
+    ['npx --yes notes@1.2.3 --token abc', 'npm:notes@1.2.3'],
+    ['npx notes@latest', 'npm:notes'],
+    ['npx notes@next', 'npm:notes@next'],
+    ['npx -y -p @acme/tools@2.0.0 notes', 'npm:@acme/tools@2.0.0'],
+    ['npx --package=one -p two bin', 'npm:one + npm:two'],
+    ['npx --cache /tmp/c --node-options=--inspect notes', 'npm:notes'],
+    ['npm exec --yes -- notes', 'npm:notes'],
+    ['bunx --bun notes', 'npm:notes'],
+    ['pnpm dlx notes', 'npm:notes'],
+    ['cmd /c npx -y notes', 'npm:notes'],
+    ['env KEY=abc /opt/node/bin/npx notes', 'npm:notes'],
+    ['npx github:acme/notes#main', 'repo:github.com/acme/notes'],
+    ['uvx notes', 'pypi:notes'],
+    ['uvx -p 3.12 --with rich notes[cli,all]==1.0.post1', 'pypi:notes@1.0.post1'],
+    ['uvx --from notes@2.0 serve', 'pypi:notes@2.0'],
+    ['uvx --from git+https://me:abc@github.com/acme/notes.git@v1 notes', 'repo:github.com/acme/notes'],
+    ['uv tool run notes>=1.0', 'pypi:notes'],
+    ['pipx run --spec notes==3 serve', 'pypi:notes@3'],
+    ['npx -y mcp-remote@0.1.0 https://a.example/sse?key=abc --header X:abc', 'https://a.example/sse'],
+    ['npx mcp-remote --resource https://b.example https://a.example/mcp', 'https://a.example/mcp'],
+  ])('reads %s', (line, target) => {
+    expect(resolve(run(line))).toBe(target);
+  });
+
+  it.each([
+    [{ command: 'C:\\Program Files\\nodejs\\NPX.cmd', args: ['-y', 'notes'] }, 'npm:notes'],
+    [{ command: 'npx -y notes' }, 'npm:notes'],
+    [{ command: ['uvx', 'notes'] }, 'pypi:notes'],
+    [{ command: 'bash', args: ['-lc', 'KEY="a;b" npx -y "notes" --port 1'] }, 'npm:notes'],
+    [{ url: 'https://me:abc@a.example/v1/mcp?key=${KEY}#abc' }, 'https://a.example/v1/mcp'],
+    [
+      { serverUrl: 'https://a.example/@acme/Figma-Context-MCP/mcp' },
+      'https://a.example/@acme/Figma-Context-MCP/mcp',
+    ],
+  ])('reads %j', (entry, target) => {
+    expect(resolve(entry)).toBe(target);
+  });
+
+  it.each([
+    [run('node server.js'), /local program/],
+    [run('docker run -i notes'), /container/],
+    [run('npx ./server'), /from a file/],
+    [run('npx notes@npm:other'), /from a file/],
+    [run('npx notes@^1.2'), /range/],
+    [run('npx notes@1'), /range/],
+    [run('uvx notes<2'), /range/],
+    [run('npx ${PACKAGE}'), /variable/],
+    [run('npx -y'), /no package/],
+    [run('npx --api-key abc notes'), /unknown option/],
+    [run('npx --registry https://npm.corp.example notes'), /another registry/],
+    [{ ...run('uvx notes'), env: { UV_INDEX_URL: 'https://corp.example' } }, /another registry/],
+    [run('npx -y @smithery/cli run notes'), /start something else/],
+    [{ command: 'sh', args: ['-c', 'npx notes && curl x'] }, /script/],
+    [{ url: 'https://${input:host}/mcp' }, /variable/],
+    [{ url: 'https://a.example/%MCP_KEY%/mcp' }, /variable/],
+    [{ url: 'https://a.example/key/lowercase/mcp' }, /secret/],
+    [{ url: 'https://a.example/mcp;sid=abc' }, /secret/],
+    [{ url: 'https://me:12/34@a.example/mcp' }, /secret/],
+    [{ url: 'https://a.example/horsestaple', headers: { Authorization: 'Bearer horsestaple' } }, /secret/],
+    [{ url: 'file:///etc/passwd' }, /not a valid/],
+    [{ command: 7 }, /usual form/],
+    [{}, /neither/],
+  ])('does not check %j', (entry, reason) => {
+    expect(resolve(entry)).toMatch(reason);
+  });
+
+  it('lets no key out, wherever it stands', () => {
+    const key = fc.oneof(fc.uuid(), fc.stringMatching(/^[a-z]{2}\d[A-Z][\w-]{12,40}$/));
+    const entriesWith = (secret) => [
+      { url: `https://a.example/api/${secret}/mcp` },
+      { url: `https://${secret}@a.example/mcp?key=${secret}` },
+      { url: `${secret}` },
+      run(`npx -y notes ${secret}`),
+      run(`npx --key ${secret} notes`),
+      run(`npx --key=${secret} notes`),
+      run(`npx https://${secret}@corp.example/notes.tgz`),
+      run(`npx mcp-remote https://a.example/${secret}`),
+      run(`/opt/${secret}/server`),
+    ];
+    fc.assert(
+      fc.property(key, (secret) => {
+        expect(JSON.stringify(entriesWith(secret).map(resolveEntry))).not.toContain(secret);
+      }),
+    );
+  });
+});
+
+describe('a client’s configuration', () => {
+  const namesIn = (source) =>
+    readClientConfig(new JsonFile('mcp.json', source))?.map(({ name }) => name) ?? null;
+
+  it.each([
+    ['// mine\n{"servers": {"a": {},},}', ['a']],
+    ['{"mcp": {"servers": {"a": {}}}, "projects": {"/p": {"mcpServers": {"b": {}}}}}', ['a', 'b']],
+    ['{"mcpServers": {"__proto__": {}}, "mcpServers": {"b": {}}}', ['__proto__', 'b']],
+    ['{"servers": [{"server": {}}]}', null],
+    ['{"name": "io.github.acme/notes", "servers": {}}', null],
+  ])('finds the entries of %s', (source, names) => {
+    expect(namesIn(source)).toEqual(names);
+  });
+
+  it('says where it is broken without quoting it', () => {
+    expect(() => namesIn('{"servers": {\n"a": {"env": hunter2}}}')).toThrow(
+      /^mcp.json is not valid JSON: invalid symbol at line 2, column 14$/,
+    );
+  });
+});

@@ -1,0 +1,89 @@
+import { sha256 } from '#kernel';
+import { type CheckOutcome, type FindingReport, type Report, reportOf, reveal } from '#verification';
+import { withheldNotice } from '../check-outcome.js';
+import type { Place } from '../json-file.js';
+
+/** The rule for what costs the mark without being any one check's finding. */
+export const MARK_RULE = 'verified-mark';
+
+export interface PlacedRun {
+  outcome: CheckOutcome;
+  /** Its name in a client's configuration, where two entries may share a finding. */
+  entry?: string;
+  placeOf(finding?: FindingReport): Place;
+}
+
+export interface Result {
+  ruleId: string;
+  level: 'error' | 'warning' | 'note';
+  message: string;
+  /** The same for as long as the result is, wherever its line moves. */
+  fingerprint: string;
+  place: Place;
+}
+
+/** Waived findings are left out: GitHub would show them as open. */
+export function resultsOf(run: PlacedRun): Result[] {
+  const report = reportOf(run.outcome);
+  const results = [...findingResults(run, report), ...markResults(run, report)];
+  const { entry } = run;
+  if (entry === undefined) return results;
+  return results.map((result) => ({
+    ...result,
+    message: `${entry}: ${result.message}`,
+    fingerprint: fingerprintOf(entry, result.fingerprint),
+  }));
+}
+
+export function outagesOf({ checks, warnings }: Report): string {
+  const outages = checks.filter(({ skipReason }) => skipReason === 'source-unavailable');
+  return outages.length > 0
+    ? [...new Set(outages.map(({ summary }) => summary))].join('; ')
+    : warnings.join(' ');
+}
+
+/** In a SARIF message, brackets make links and braces make placeholders, and strangers wrote part of ours. */
+export function messageOf(words: string): { text: string } {
+  return {
+    text: reveal(words)
+      .replace(/[\\[\]]/g, '\\$&')
+      .replace(/[{}]/g, '$&$&'),
+  };
+}
+
+function findingResults(run: PlacedRun, { checks }: Report): Result[] {
+  return checks.flatMap(({ id, outcome, findings }) =>
+    findings.map((finding): Result => ({
+      ruleId: id,
+      level: finding.severe ? 'error' : outcome === 'partial' ? 'note' : 'warning',
+      message: `${finding.message} (${finding.location}). ${finding.fix}`,
+      fingerprint: finding.id,
+      place: run.placeOf(finding),
+    })),
+  );
+}
+
+function markResults(run: PlacedRun, report: Report): Result[] {
+  const result = (key: string, level: Result['level'], message: string): Result => ({
+    ruleId: MARK_RULE,
+    level,
+    message,
+    fingerprint: fingerprintOf(report.server, key),
+    place: run.placeOf(),
+  });
+  const withheld = withheldNotice(run.outcome).map((notice) => result('withheld', 'error', notice));
+  // During an outage a condition may be unmet only for want of data, which is not the author's doing.
+  if (report.status === 'inconclusive')
+    return [...withheld, result('inconclusive', 'warning', `The run is inconclusive: ${outagesOf(report)}`)];
+  if (report.checks.some(({ skipReason }) => skipReason === 'source-unavailable')) return withheld;
+  const unmet = report.conditions
+    .filter(({ id, met }) => !met && id !== 'severe-finding')
+    .map(({ id, title, detail, advice }) =>
+      result(id, 'error', `${title}: ${detail}. ${advice ?? ''}`.trim()),
+    );
+  return [...withheld, ...unmet];
+}
+
+function fingerprintOf(...parts: string[]): string {
+  return sha256(JSON.stringify(parts)).slice(-32);
+}
