@@ -7,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { MINUTE } from '#kernel';
-import { readServerJson, RegisterListing } from '#verification';
+import { ApplyRuling, readServerJson, RegisterListing } from '#verification';
 import { tempFolder } from '../support/temp.js';
 import { startWorld } from '../support/world.js';
 
@@ -140,6 +140,17 @@ describe('the MCP server', () => {
     expect(said).toContain('"withheld":"flagged"');
   });
 
+  it('withholds a flagged passage even once staff have waived it, but no longer the rest', async () => {
+    const server = await publish('waived', { title: 'Fruit notes', description: ORDER });
+    const findingIds = (await world.check(server)).check('hidden-instructions').findings.map(({ id }) => id);
+    const ruling = { rulingId: 'waiver', caseId: null, reason: 'An example' };
+    const measure = { type: 'correct', findingIds, expiresAt: null };
+    await world.execute(new ApplyRuling(server.name, ruling, measure, { actor: 'operator' }));
+    const said = await allThatIsSaidOf(server.name);
+    expect(said).toContain('Fruit notes');
+    expect(said).not.toContain('pineapple');
+  });
+
   it('withholds text that no run has read, in a new listing or a revised one', async () => {
     const server = await publish('unread', { description: 'About pineapple.' });
     await register(server);
@@ -188,6 +199,11 @@ describe('the MCP server', () => {
     expect(await statusOf({ host: '127.0.0.1.other.example' })).toBe(403);
     expect(await statusOf({}, null, 'GET')).toBe(405);
     expect(await statusOf({}, Array(11).fill(PING))).toBe(400);
+  });
+
+  it('answers a batch that cancels its own request', async () => {
+    const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: PING.id } };
+    expect(await statusOf({}, [PING, cancel])).toBe(200);
   });
 
   it('passes Sello’s own checks', async () => {

@@ -1,5 +1,6 @@
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import type { FastifyRequest } from 'fastify';
+import { isObject } from '#verification/core';
 import { createMcpServer, type ToolContext } from './tools.js';
 
 const PROTOCOL_HEADERS = ['accept', 'content-type', 'mcp-protocol-version'];
@@ -15,8 +16,14 @@ export async function exchange(context: ToolContext, { headers, body }: FastifyR
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   try {
     await server.connect(transport);
-    return await transport.handleRequest(request, { parsedBody: body });
+    return await transport.handleRequest(request, { parsedBody: withoutCancellations(body) });
   } finally {
     await server.close();
   }
+}
+
+/** The SDK never answers a cancelled request, so a batch that cancelled its own would wait for ever. */
+function withoutCancellations(body: unknown): unknown {
+  if (!Array.isArray(body)) return body;
+  return body.filter((message) => !isObject(message) || message.method !== 'notifications/cancelled');
 }
