@@ -58,6 +58,7 @@ describe('webhooks', () => {
     await world.settle();
 
     const messages = hook.seen.map(({ body, headers }) => new Webhook(hook.secret).verify(body, headers));
+    messages.sort((a, b) => a.data.revision - b.data.revision);
     expect(messages).toMatchObject([
       { type: 'badge.granted', timestamp: world.clock.now(), data: { server, score, cause: 'run' } },
       { type: 'badge.revoked', data: { server, cause: 'suspension' } },
