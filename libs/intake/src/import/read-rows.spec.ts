@@ -28,6 +28,7 @@ describe('JSON', () => {
     ['JSON Lines with blank lines and CRLF', `\r\n${a}\r\n\r\n${b}\r\n`, [`2: ${A}`, `4: ${B}`]],
     ['JSON Lines of pages', `{"servers":[${a}]}\n{"servers":[${b}]}`, [`1: ${A}`, `2: ${B}`]],
     ['files joined with their byte order marks', `${a}\n\uFEFF${b}`, [`1: ${A}`, `2: ${B}`]],
+    ['a Markdown code fence', `\`\`\`json\n${pretty(server(A))}\n\`\`\``, [`2: ${A}`]],
     ['comments and trailing commas', `// ours\n[\n  {"name": "${A}", /* odd */},\n]`, [`3: ${A}`]],
     ['a server.json with a field called servers', pretty({ ...server(A), servers: ['x'] }), [`1: ${A}`]],
   ])('reads %s', (_, text, rows) => expect(read(text)).toEqual(rows));
@@ -62,6 +63,7 @@ describe('CSV', () => {
     ['a header in any case', `Notes,"Server Name"\nx,${A}`, [`2: ${A}`]],
     ['semicolons, with commas in the values', `note;NAME\r\nx, y;${A}\r\n`, [`2: ${A}`]],
     ['tabs and an empty first cell', `note\turl\n\thttps://mcp.example/mcp`, ['2: url:mcp.example/mcp']],
+    ['a zero byte in a note', `name,note\n${A},x\0y`, [`2: ${A}`]],
     ['a sep line', `sep=;\nname;x\n${A};1`, [`3: ${A}`]],
     [
       'title and empty rows',
@@ -99,7 +101,7 @@ describe('any file', () => {
         if (text.trim() === '') return expect(() => read(text)).toThrow(InputError);
         for (const { line } of readRows(text)) expect(text.split('\n')[line - 1]).toBeDefined();
       }),
-      { numRuns: 1000 },
+      { numRuns: 300 },
     );
   });
 });

@@ -4,14 +4,18 @@ import { isWholeRow, jsonLinesRows, jsonRows } from './json-rows.js';
 import type { Row } from './row.js';
 
 const SAMPLE_LINES = 50;
+/** Workbooks and archives have a zero byte this early. One that comes later costs its row at most. */
+const SIGNATURE_LENGTH = 16;
+/** The byte order marks of files that were joined, and Markdown's code fences. */
+const PASTED_FRAMING = /^\uFEFF|^```\w*$/gm;
 /** A table's title can open with a bracket too, but a word follows it. */
 const JSON_OPENING = /^\s*(\{|\/[/*]|\[(?!\p{L}))/u;
 
 /** Tells a file's format from its content, since standard input has no name and extensions lie. */
 export function readRows(content: string): Iterable<Row> {
-  if (content.includes('\0'))
+  if (content.slice(0, SIGNATURE_LENGTH).includes('\0'))
     throw new InputError('The file is not text. Save it as JSON, JSON Lines or CSV, not as a workbook');
-  const text = content.replace(/\r\n?/g, '\n').replace(/^\uFEFF/gm, '');
+  const text = content.replace(/\r\n?/g, '\n').replace(PASTED_FRAMING, '');
   if (!/\S/.test(text)) throw new InputError('The file is empty');
   if (isJsonLines(text)) return jsonLinesRows(text);
   return JSON_OPENING.test(text) ? jsonRows(text) : csvRows(text);
