@@ -3,6 +3,7 @@ export { BundleFile } from './bundle/bundle-file.js';
 export { proofSchema } from './bundle/format.js';
 export type { Trust } from './bundle/inspection.js';
 export { type Verification, verifyBundle } from './bundle/verify-bundle.js';
+export { describeSelection } from './export/selection.js';
 export * from './proofs/checkpoint.js';
 export * from './proofs/merkle.js';
 export { ProofError } from './proofs/proof-error.js';

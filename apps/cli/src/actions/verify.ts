@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import {
   describeRemark,
+  describeSelection,
   ProofError,
   proofSchema,
   type Trust,
@@ -54,15 +55,13 @@ async function readOlder({ checkpoint, proof }: VerifyOptions): Promise<Trust['o
 function describe(verification: Verification, isComplete: boolean): string[] {
   const { origin, size, events, evidence, servers, runs, underivable, underivableCount, older } =
     verification;
-  const filters = Object.entries(verification.selection).filter(([, value]) => value !== null);
-  const scope = filters.map(([name, value]) => `${name} ${String(value)}`).join(', ') || 'the whole log';
   const unnamed = underivableCount - underivable.length;
   return [
     isComplete
       ? colours.green('The bundle holds.')
       : colours.yellow('Its seals hold, but not everything could be told.'),
     `  Log       ${safe(origin)}, signed at ${size} events`,
-    `  Covers    ${safe(scope)}`,
+    `  Covers    ${safe(describeSelection(verification.selection))}`,
     `  Proved    events: ${events}, evidence records: ${evidence}`,
     `  Replayed  servers: ${servers}, runs: ${runs}, mismatches: 0`,
     ...(older ? [`  History   ${describeGrowth(older, size)}`] : []),

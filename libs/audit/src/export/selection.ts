@@ -36,7 +36,7 @@ export const wholeNumberSchema = z
   .transform(Number);
 
 /** An export's options, as the command line and the route both spell them. */
-export const exportOptionsSchema = z.object({
+export const exportOptionsSchema = z.strictObject({
   format: formatSchema.default('ndjson'),
   server: z.string().min(1).max(2500).optional(),
   case: z.string().min(1).max(200).optional(),
@@ -77,6 +77,11 @@ export function exportRequestSchema(knownTypes: readonly string[]): z.ZodType<Ex
 
 export function isWholeLog(selection: Selection): boolean {
   return Object.values(selection).every((test) => test === null);
+}
+
+export function describeSelection(selection: Selection): string {
+  const tests = Object.entries(selection).filter(([, value]) => value !== null);
+  return tests.map(([name, value]) => `${name} ${String(value)}`).join(', ') || 'the whole log';
 }
 
 export function isSelected(selection: Selection, event: Envelope, index: number): boolean {

@@ -1,5 +1,6 @@
 import {
   type BadgeCause,
+  type Condition,
   currentScore,
   evolveStanding,
   listingEvents,
@@ -27,7 +28,7 @@ export interface TimelineEntry {
   cause?: BadgeCause;
   /** The public reason for a ruling. */
   reason?: string;
-  run?: { runId: string; status: Status; score: number | null; unmet: string[]; trigger?: Trigger };
+  run?: { runId: string; status: Status; score: number | null; unmet: Condition[]; trigger?: Trigger };
   toolChanges?: { total: number; changes: ToolChange[] };
 }
 

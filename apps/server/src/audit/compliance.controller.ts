@@ -1,0 +1,57 @@
+import { Body, Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { exportOptionsSchema, TakeDownEvidence, takeDownSchema } from '#audit';
+import { parseInput } from '#kernel';
+import { causeOf } from '#support';
+import { CurrentStaff, type SignedIn } from '../desk/index.js';
+import { Allow } from '../http/access.js';
+import { Documented } from '../http/route-config.js';
+import { Downloads } from './downloads.js';
+
+const reasonSchema = takeDownSchema.pick({ reason: true });
+const takenDownSchema = z.object({ digest: z.string(), alreadyTakenDown: z.boolean() });
+
+@Controller('api/v1')
+export class ComplianceController {
+  constructor(
+    private readonly downloads: Downloads,
+    private readonly commands: CommandBus,
+  ) {}
+
+  @Get('exports')
+  @Allow('auditor', 'compliance')
+  @Documented({
+    summary: 'Events as CloudEvents, CSV or a signed bundle. The export is recorded',
+    query: exportOptionsSchema,
+    contentType: 'application/x-ndjson',
+    staff: true,
+  })
+  export(
+    @Query() query: unknown,
+    @CurrentStaff() staff: SignedIn,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return this.downloads.send(reply, query, staff);
+  }
+
+  @Post('evidence/:digest/take-down')
+  @Allow('compliance')
+  @HttpCode(200)
+  @Documented({
+    summary: 'Destroy an evidence body, by a recorded event',
+    body: reasonSchema,
+    response: takenDownSchema,
+    staff: true,
+  })
+  async takeDown(
+    @Param('digest') digest: string,
+    @Body({ schema: reasonSchema }) { reason }: z.infer<typeof reasonSchema>,
+    @CurrentStaff() staff: SignedIn,
+  ): Promise<z.infer<typeof takenDownSchema>> {
+    const takeDown = parseInput(takeDownSchema, { digest, reason }, 'Bad take-down');
+    const isNew = await this.commands.execute(new TakeDownEvidence(takeDown, causeOf(staff)));
+    return { digest, alreadyTakenDown: !isNew };
+  }
+}

@@ -1,0 +1,139 @@
+import type { JSX, VNode } from 'preact';
+import { describeSelection, type PastExport } from '#audit';
+import { Csrf, DeskPage, type SignedIn } from '../desk/index.js';
+import { Notice, Stranger, Table, Time } from '../site/ui/index.js';
+import { eventTypes } from './event-types.js';
+
+interface ExportsPageProps {
+  staff: SignedIn;
+  past: readonly PastExport[];
+  /** The digest of evidence that was just taken down. */
+  takenDown: string | null;
+}
+
+export function ExportsPage({ staff, past, takenDown }: ExportsPageProps): VNode {
+  return (
+    <DeskPage title="Exports" staff={staff}>
+      <h1>Exports</h1>
+      {takenDown && (
+        <Notice tone="good" title="The evidence was taken down">
+          <code>{takenDown}</code>
+        </Notice>
+      )}
+      <ExportForm staff={staff} />
+      <h2>Recent exports</h2>
+      {past.length === 0 ? <p class="muted">Nothing has been exported yet.</p> : <PastExports past={past} />}
+      {staff.role !== 'auditor' && <TakeDownForm staff={staff} />}
+    </DeskPage>
+  );
+}
+
+function ExportForm({ staff }: { staff: SignedIn }): VNode {
+  return (
+    <form class="card" method="post" action="/desk/exports">
+      <Csrf staff={staff} />
+      <p>
+        The log is sealed first, and the export is recorded under your name. Leave every filter blank for the
+        whole log. Personal data stays encrypted.
+      </p>
+      <div class="grid">
+        <Field name="server" label="Server" hint="Its full name" />
+        <Field name="case" label="Case" hint="Its id; its rulings come too" />
+        <div class="field">
+          <label for="type">Event type</label>
+          <select id="type" name="type">
+            <option value="">Every type</option>
+            {Object.keys(eventTypes)
+              .sort()
+              .map((type) => (
+                <option>{type}</option>
+              ))}
+          </select>
+        </div>
+        <Field name="since" type="date" label="From" hint="In UTC" />
+        <Field name="until" type="date" label="To" hint="In UTC, that day included" />
+        <Field
+          name="checkpoint"
+          type="number"
+          label="Checkpoint"
+          hint="To repeat an earlier export exactly"
+        />
+      </div>
+      <fieldset>
+        <legend>Format</legend>
+        <label>
+          <input type="radio" name="format" value="bundle" checked /> Signed bundle, which anyone can verify
+          offline
+        </label>
+        <label>
+          <input type="radio" name="format" value="ndjson" /> CloudEvents, one a line
+        </label>
+        <label>
+          <input type="radio" name="format" value="csv" /> CSV, for a spreadsheet
+        </label>
+      </fieldset>
+      <button>Export</button>
+    </form>
+  );
+}
+
+function PastExports({ past }: { past: readonly PastExport[] }): VNode {
+  return (
+    <Table label="Recent exports" columns={['When', 'Who', 'Format', 'What', 'Checkpoint']}>
+      {past.map(({ time, actor, format, selection, checkpoint }) => (
+        <tr>
+          <td>
+            <Time at={time} exact />
+          </td>
+          <td>
+            <Stranger text={actor} />
+          </td>
+          <td>{format}</td>
+          <td>
+            <Stranger text={describeSelection(selection)} />
+          </td>
+          <td>{checkpoint}</td>
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+function TakeDownForm({ staff }: { staff: SignedIn }): VNode {
+  return (
+    <form class="card" method="post" action="/desk/exports/take-down">
+      <h2>Take down evidence</h2>
+      <Csrf staff={staff} />
+      <p>This cannot be undone. Proofs still hold, but no run that cites the record can be replayed again.</p>
+      <Field name="digest" required label="Digest" hint="sha256:…, as the report shows it" />
+      <Field
+        name="reason"
+        required
+        label="Reason"
+        hint="It stays in the log and in every bundle, so name nobody"
+      />
+      <button class="danger">Destroy this evidence</button>
+    </form>
+  );
+}
+
+interface FieldProps {
+  name: string;
+  label: string;
+  hint: string;
+  type?: 'date' | 'number';
+  required?: boolean;
+}
+
+function Field({ name, label, hint, type, required }: FieldProps): VNode {
+  const input: JSX.IntrinsicElements['input'] = { id: name, name, type, required };
+  return (
+    <div class="field">
+      <label for={name}>{label}</label>
+      <input {...input} aria-describedby={`${name}-hint`} />
+      <span class="hint" id={`${name}-hint`}>
+        {hint}
+      </span>
+    </div>
+  );
+}
