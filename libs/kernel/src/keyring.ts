@@ -43,6 +43,16 @@ export class Keyring {
     }
   }
 
+  /** Whether a key, as some vault stored it, was wrapped under this secret. */
+  opens(wrapped: Uint8Array): boolean {
+    try {
+      decrypt(this.wrappingKey, wrapped);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   destroy(name: string): Promise<void> {
     return this.vault.destroy(KEY_PREFIX + name);
   }

@@ -48,7 +48,7 @@ export async function backUpKeys(file: string): Promise<void> {
 
 export async function restoreKeys(file: string): Promise<ExitCode> {
   const content = await readKeyBackup(file);
-  return withRuntime(async (runtime) => loadKeys(runtime, await runtime.get(KeyBackup).open(content)));
+  return withRuntime((runtime) => loadKeys(runtime, runtime.get(KeyBackup).open(content)));
 }
 
 export async function readKeyBackup(file: string): Promise<unknown> {

@@ -42,7 +42,7 @@ async function restoreInto(
 ): Promise<Restored & { hasSigningKey: boolean }> {
   const key = options.key === undefined ? null : await readKey(options.key);
   const backup =
-    options.keys === undefined ? null : await runtime.get(KeyBackup).open(await readKeyBackup(options.keys));
+    options.keys === undefined ? null : runtime.get(KeyBackup).open(await readKeyBackup(options.keys));
   const restored = await withBundle(path, (bundle) =>
     runtime.get(Restorer).restore(bundle, { key, replay: options.replay }),
   );

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { type Cause, EventLog, InputError, KEY_PREFIX, Keyring, parseInput } from '#kernel';
@@ -40,10 +39,16 @@ export class KeyBackup {
   }
 
   /** Checks a backup's form, and that this installation's secret opens it. */
-  async open(file: unknown): Promise<KeyFile> {
+  open(file: unknown): KeyFile {
     const backup = parseInput(backupSchema, file, 'Not a key backup');
-    const sample = backup.keys.find(({ wrapped }) => wrapped !== null)?.wrapped;
-    if (sample) await this.assertOpens(Buffer.from(sample, 'base64'));
+    if (
+      backup.keys.some(
+        ({ wrapped }) => wrapped !== null && !this.keyring.opens(Buffer.from(wrapped, 'base64')),
+      )
+    )
+      throw new InputError(
+        'SELLO_SECRET: set it to the secret of the installation that made this key backup',
+      );
     return backup;
   }
 
@@ -64,24 +69,5 @@ export class KeyBackup {
     }
     await this.signingKeys.mendHandovers(cause);
     return outcome;
-  }
-
-  /** The vault never replaces a value, so a key is first tried under a name of no importance. */
-  private async assertOpens(wrapped: Buffer): Promise<void> {
-    const name = `trial/${randomUUID()}`;
-    await this.log.vault.put(KEY_PREFIX + name, wrapped);
-    try {
-      await this.keyring.find(name);
-    } catch (cause) {
-      if (!(cause instanceof InputError)) throw cause;
-      throw new InputError(
-        'SELLO_SECRET: set it to the secret of the installation that made this key backup',
-        {
-          cause,
-        },
-      );
-    } finally {
-      await this.keyring.destroy(name);
-    }
   }
 }
