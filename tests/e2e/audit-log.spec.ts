@@ -153,7 +153,7 @@ describe('sealing', () => {
 
 describe('an export', () => {
   it('is CloudEvents whose data fit the published schemas', async () => {
-    const ajv = addFormats(new Ajv2020({ strict: false }));
+    const ajv = addFormats(new Ajv2020({ strict: false, formats: { base64: true } }));
     for (const { schema } of (await world.json('/api/v1/event-schemas')).items) ajv.addSchema(schema);
     const events = linesOf(await exported(world));
     expect(events.map(({ id }) => id)).toEqual(
@@ -300,11 +300,9 @@ describe('a restore', () => {
   it('keeps every hash, proof and key, and revives no erased key', async () => {
     const runtime = await another();
     await restore(runtime, backup);
-    await runtime.get(KeyBackup).restore(await runtime.get(KeyBackup).open(keys), OPERATOR);
+    await runtime.get(KeyBackup).restore(runtime.get(KeyBackup).open(keys), OPERATOR);
     expect(await runtime.get(Keyring).find('erased later')).toBeNull();
-    const history = (bundle) =>
-      linesOf(bundle).filter(({ type }) => type !== 'destroyed-key' && type !== 'manifest');
-    expect(history(await exported(runtime, { format: 'bundle' }))).toEqual(history(backup));
+    expect(await exported(runtime, { format: 'bundle' })).toBe(backup);
     expect(await runtime.get(ListingHistory).replay(NOTES)).toMatchObject({
       mark: 'suspended',
       runs: 2,
@@ -333,7 +331,7 @@ describe('a restore', () => {
     await expect(
       restore(runtime, await exported(world, { server: NOTES, format: 'bundle' })),
     ).rejects.toThrow('only a part');
-    await expect(runtime.get(KeyBackup).open(keys)).rejects.toThrow('SELLO_SECRET');
+    expect(() => runtime.get(KeyBackup).open(keys)).toThrow('SELLO_SECRET');
     expect(await runtime.get(Tree).catchUp()).toBe(0);
     await runtime.get(EventLog).append('note-1', -1, envelopes('note-1', [{}]));
     await expect(restore(runtime, backup)).rejects.toThrow('not empty');

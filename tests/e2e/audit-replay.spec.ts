@@ -166,7 +166,7 @@ describe('replay', () => {
         const { mark, verified, score } = view;
         const replayed = await world.get(ListingHistory).replay(server.name, at);
         expect(replayed).toMatchObject({ mark, verified, score, mismatches: [], underivable: [] });
-        expect(await world.json(`${path}?at=${at}`)).toEqual({ ...view, category: expect.anything() });
+        expect(await world.json(`${path}?at=${at}`)).toEqual(view);
         for (const { type, data } of replayed.events) seen.add(type).add(data.verdict?.retry);
       }
     };

@@ -1,4 +1,4 @@
-import type { JSX, VNode } from 'preact';
+import type { VNode } from 'preact';
 import { describeSelection, type PastExport } from '#audit';
 import { Csrf, DeskPage, type SignedIn } from '../desk/index.js';
 import { Notice, Stranger, Table, Time } from '../site/ui/index.js';
@@ -50,11 +50,11 @@ function ExportForm({ staff }: { staff: SignedIn }): VNode {
               ))}
           </select>
         </div>
-        <Field name="since" type="date" label="From" hint="In UTC" />
-        <Field name="until" type="date" label="To" hint="In UTC, that day included" />
+        <Field name="since" isDate label="From" hint="In UTC" />
+        <Field name="until" isDate label="To" hint="In UTC, that day included" />
         <Field
           name="checkpoint"
-          type="number"
+
           label="Checkpoint"
           hint="To repeat an earlier export exactly"
         />
@@ -121,16 +121,16 @@ interface FieldProps {
   name: string;
   label: string;
   hint: string;
-  type?: 'date' | 'number';
+  isDate?: boolean;
   required?: boolean;
 }
 
-function Field({ name, label, hint, type, required }: FieldProps): VNode {
-  const input: JSX.IntrinsicElements['input'] = { id: name, name, type, required };
+function Field({ name, label, hint, isDate, required }: FieldProps): VNode {
+  const input = { id: name, name, required, 'aria-describedby': `${name}-hint` };
   return (
     <div class="field">
       <label for={name}>{label}</label>
-      <input {...input} aria-describedby={`${name}-hint`} />
+      {isDate ? <input type="date" {...input} /> : <input {...input} />}
       <span class="hint" id={`${name}-hint`}>
         {hint}
       </span>

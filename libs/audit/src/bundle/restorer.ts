@@ -114,5 +114,6 @@ export class Restorer {
     if (this.tree.checkpoints(1, size)[0]?.size === size) return;
     const signed = { size, root: toBase64(root), verifierKey: header.verifierKey, note: header.checkpoint };
     await appendCheckpoint(this.log, await this.log.lastEvent(CHECKPOINTS_STREAM), signed, this.clock.now());
+    await this.tree.catchUp();
   }
 }
