@@ -200,7 +200,9 @@ describe('a file on GitHub', () => {
   it('is read only from a public repository', async () => {
     const routes = { ...healthy, [`${REPO}/contents/.well-known/claim`]: 'proof' };
     const { host } = await scriptedUpstream(routes);
-    expect(await readGithubFile(host, 'acme/notes', '.well-known/claim')).toEqual(found('proof'));
+    expect(await readGithubFile(host, 'acme/notes', '.well-known/claim')).toEqual(
+      found({ repository: 'acme/notes', content: 'proof' }),
+    );
     expect((await readGithubFile(host, 'acme/notes', 'other')).status).toBe('absent');
     routes[REPO] = { ...repository, private: true };
     expect((await readGithubFile(host, 'acme/notes', '.well-known/claim')).status).toBe('absent');

@@ -22,22 +22,24 @@ export function githubSources(host: SourceHost): Source[] {
   });
 }
 
-/** A small text file on the default branch of the public repository `owner/name`. */
+/** A small text file on the default branch of the public repository `owner/name`, and that repository's path today. */
 export async function readGithubFile(
   host: SourceHost,
   repositoryPath: string,
   file: string,
   urgency: Urgency = {},
-): Promise<Answer<string>> {
+): Promise<Answer<{ repository: string; content: string }>> {
   const inquiry = new Inquiry(githubUpstream(host), urgency);
   const repository = await readRepository(inquiry, repositoryPath);
   if (repository.status !== 'found') return repository;
-  return readFile(
+  const content = await readFile(
     inquiry,
     `/repos/${repository.data.path}/contents/${encodePath(file)}`,
     MAX_FILE_BYTES,
     text(`The repository has no file ${file}`, `El repositorio no tiene el archivo ${file}`),
   );
+  if (content.status !== 'found') return content;
+  return { status: 'found', data: { repository: repository.data.path, content: content.data } };
 }
 
 function githubUpstream(host: SourceHost): Upstream {
