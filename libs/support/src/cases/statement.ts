@@ -50,12 +50,12 @@ const MEASURES: Record<Exclude<Decision, 'correct'>, Text> = {
 
 const MAY_APPEAL = text(
   `You can appeal once, from your private link. We decide an appeal within ${DEADLINE_HOURS} hours.`,
-  `Puede apelar una vez desde su enlace privado. Resolvemos la apelación en ${DEADLINE_HOURS} horas.`,
+  `Puedes apelar una vez desde tu enlace privado. Resolvemos la apelación en ${DEADLINE_HOURS} horas.`,
 );
 
 const FINAL = text(
   'This ruling is final. If there are new facts, you can open a new case.',
-  'Esta resolución es definitiva. Si hay hechos nuevos, puede abrir otro caso.',
+  'Esta resolución es definitiva. Si hay hechos nuevos, puedes abrir otro caso.',
 );
 
 export function statementOf(

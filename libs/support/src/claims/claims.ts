@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Cause, Clock, EventLog, NotFoundError, Streams } from '#kernel';
 import { type Language, type Mark, type Owner, registrationOf } from '#verification/core';
 import { outlookOf } from '../cases/draft-ruling.js';
-import type { Decision } from '../cases/events.js';
+import type { CaseKind, Decision } from '../cases/events.js';
 import { ListingRecord } from '../cases/listing-record.js';
 import { type Statement, statementOf } from '../cases/statement.js';
 import { statusPath } from '../links.js';
@@ -35,10 +35,11 @@ export interface ClaimView {
   mark: Mark;
   score: number | null;
   mayProbe: boolean;
+  isRunWaiting: boolean;
   /** The rest is empty until the claim is proved. */
   replies: { checkId: string | null; message: string }[];
   statements: (Statement & { mayAppeal: boolean })[];
-  cases: { id: string; kind: string; status: string; path: string }[];
+  cases: { id: string; kind: CaseKind; status: 'open' | 'resolved'; path: string }[];
 }
 
 @Injectable()
@@ -83,6 +84,7 @@ export class Claims {
       places: proofPlaces(registrationOf(listing.state).listing),
       ...outlookOf(listing.state),
       mayProbe,
+      isRunWaiting: listing.state.standing.request !== null,
       replies: replies
         .filter(({ ownerId }) => ownerId === id)
         .map(({ checkId, sealed }) => ({ checkId, message: key.open(sealed) })),

@@ -60,7 +60,7 @@ export class ProofFinder {
     if (status < 300 || status >= 400) return text(`HTTP status ${status}`, `El estado HTTP ${status}`);
     return text(
       `A redirect (HTTP ${status}), which we do not follow. Serve the file at that very address`,
-      `Una redirección (HTTP ${status}), que no seguimos. Sirva el archivo en esa misma dirección`,
+      `Una redirección (HTTP ${status}), que no seguimos. Sirve el archivo en esa misma dirección`,
     );
   }
 

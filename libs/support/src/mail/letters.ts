@@ -29,11 +29,11 @@ const BADGE_CAUSES: Record<BadgeCause, Text> = {
 
 export function receipt({ id, server, link }: AboutCase, dueAt: string): Letter {
   return {
-    subject: text(`We received your case ${id}`, `Hemos recibido su caso ${id}`),
+    subject: text(`We received your case ${id}`, `Hemos recibido tu caso ${id}`),
     paragraphs: [
       text(
         `We received your message about ${server}. Its reference is ${id}, and we will decide it by ${utc(dueAt)}.`,
-        `Hemos recibido su mensaje sobre ${server}. Su referencia es ${id} y lo resolveremos antes del ${utc(dueAt)}.`,
+        `Hemos recibido tu mensaje sobre ${server}. Tu referencia es ${id} y lo resolveremos antes del ${utc(dueAt)}.`,
       ),
       privateLink(link),
     ],
@@ -42,11 +42,11 @@ export function receipt({ id, server, link }: AboutCase, dueAt: string): Letter 
 
 export function appealReceipt({ id, server, link }: AboutCase, dueAt: string): Letter {
   return {
-    subject: text(`We received your appeal in case ${id}`, `Hemos recibido su apelación del caso ${id}`),
+    subject: text(`We received your appeal in case ${id}`, `Hemos recibido tu apelación del caso ${id}`),
     paragraphs: [
       text(
         `We will decide your appeal about ${server} by ${utc(dueAt)}.`,
-        `Resolveremos su apelación sobre ${server} antes del ${utc(dueAt)}.`,
+        `Resolveremos tu apelación sobre ${server} antes del ${utc(dueAt)}.`,
       ),
       privateLink(link),
     ],
@@ -55,7 +55,7 @@ export function appealReceipt({ id, server, link }: AboutCase, dueAt: string): L
 
 export function staffReply({ id, link }: AboutCase, message: string): Letter {
   return {
-    subject: text(`We replied to your case ${id}`, `Hemos respondido a su caso ${id}`),
+    subject: text(`We replied to your case ${id}`, `Hemos respondido a tu caso ${id}`),
     paragraphs: [text(message), privateLink(link)],
   };
 }
@@ -73,11 +73,11 @@ export function ruling({ server, link }: About, statementIn: (language: Language
 
 export function claimStarted({ server, link }: About): Letter {
   return {
-    subject: text(`Your claim to ${server}`, `Su reclamación de ${server}`),
+    subject: text(`Your claim to ${server}`, `Tu reclamación de ${server}`),
     paragraphs: [
       text(
         `Prove within ${CLAIM_DAYS} days that ${server} is yours. After that, the same link lets you manage the listing. If you did not ask for this, ignore it.`,
-        `Demuestre en ${CLAIM_DAYS} días que ${server} es suyo. Después, el mismo enlace le permite gestionar la ficha. Si no lo ha solicitado, ignore este mensaje.`,
+        `Demuestra en ${CLAIM_DAYS} días que ${server} es tuyo. Después, el mismo enlace te permite gestionar la ficha. Si no lo has solicitado, ignora este mensaje.`,
       ),
       privateLink(link),
     ],
@@ -97,15 +97,15 @@ export function markChanged({ server, link }: About, granted: boolean, cause: Ba
 
 export function ownerRevoked(server: string, reason: string): Letter {
   return {
-    subject: text(`You are no longer an owner of ${server}`, `Ya no figura como titular de ${server}`),
+    subject: text(`You are no longer an owner of ${server}`, `Ya no figuras como titular de ${server}`),
     paragraphs: [
       text(
         `Our staff revoked your claim. Reason: ${reason}`,
-        `Nuestro equipo ha revocado su reclamación. Motivo: ${reason}`,
+        `Nuestro equipo ha revocado tu reclamación. Motivo: ${reason}`,
       ),
       text(
         'If that is wrong, claim the listing again or open a case from its page.',
-        'Si es un error, reclame de nuevo la ficha o abra un caso desde su página.',
+        'Si es un error, reclama de nuevo la ficha o abre un caso desde su página.',
       ),
     ],
   };
@@ -128,6 +128,6 @@ export function breach({ id, server, link }: AboutCase, dueAt: string): Letter {
 function privateLink(link: string): Text {
   return text(
     `Your private link, which you should not share:\n${link}`,
-    `Su enlace privado, que no debe compartir:\n${link}`,
+    `Tu enlace privado, que no debes compartir:\n${link}`,
   );
 }

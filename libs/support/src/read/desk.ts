@@ -69,7 +69,7 @@ export class Desk {
 
   caseCounts(): { open: number; overdue: number } {
     const sql =
-      "SELECT count(*) AS open, count(*) FILTER (due_at <= ?) AS overdue FROM cases WHERE status = 'open'";
+      "SELECT count(*) AS open, count(*) FILTER (WHERE due_at <= ?) AS overdue FROM cases WHERE status = 'open'";
     const row = this.model.read((db) => db.get<{ open: number; overdue: number }>(sql, this.clock.now()));
     return { open: row?.open ?? 0, overdue: row?.overdue ?? 0 };
   }

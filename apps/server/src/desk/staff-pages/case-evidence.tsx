@@ -1,0 +1,93 @@
+import type { VNode } from 'preact';
+import type { CaseFile } from '#support';
+import type { CheckReport } from '#verification/core';
+import { MarkPill, OutsideLink, Stranger, Time } from '../../site/ui/index.js';
+
+const TONES = { pass: 'good', partial: 'warn', fail: 'bad', skipped: 'plain' };
+
+export function Evidence({ file: { report, checkId } }: { file: CaseFile }): VNode {
+  return (
+    <section class="card">
+      <h2>The evidence as it stood</h2>
+      {report ? (
+        <>
+          <p>
+            <MarkPill mark={report.status} /> Score {report.score ?? 'none'}, policy version{' '}
+            {report.policyVersion}, run of <Time at={report.ranAt} exact />
+          </p>
+          {report.checks.map((check) => (
+            <Check check={check} isAtIssue={check.id === checkId} />
+          ))}
+        </>
+      ) : (
+        <p>The server had not been checked when this case was received.</p>
+      )}
+    </section>
+  );
+}
+
+export function Changes({ file: { since } }: { file: CaseFile }): VNode {
+  return (
+    <section class="card">
+      <h2>What changed since</h2>
+      {since.checks.length + since.events.length === 0 && <p>Nothing.</p>}
+      {since.checks.map(({ checkId, from, to, added, gone, evidenceChanged }) => (
+        <>
+          <p>
+            <strong>{checkId}</strong>: {from === to ? `still ${to}` : `${from ?? 'not run'} → ${to}`}
+            {evidenceChanged && ', on new evidence'}
+          </p>
+          <ul>
+            {[...added.map((message) => `New: ${message}`), ...gone.map((message) => `Gone: ${message}`)].map(
+              (line) => (
+                <li>
+                  <Stranger text={line} />
+                </li>
+              ),
+            )}
+          </ul>
+        </>
+      ))}
+      {since.events.map(({ at, type, actor }) => (
+        <p class="muted small desk-byline">
+          <Time at={at} exact /> · {type} · {actor}
+        </p>
+      ))}
+    </section>
+  );
+}
+
+function Check({ check, isAtIssue }: { check: CheckReport; isAtIssue: boolean }): VNode {
+  return (
+    <details class="desk-check" open={isAtIssue || check.findings.length > 0}>
+      <summary>
+        <span class={`pill tone-${TONES[check.outcome]}`}>{check.outcome}</span> {check.title}{' '}
+        {isAtIssue && <strong>(at issue)</strong>}
+      </summary>
+      <p>
+        <Stranger text={check.summary} />
+      </p>
+      {[...check.findings, ...check.waived].map((finding) => (
+        <>
+          <p>
+            <strong>{check.waived.includes(finding) ? 'Waived: ' : 'Finding: '}</strong>
+            <Stranger text={`${finding.message} (${finding.location})`} />
+          </p>
+          {finding.excerpt !== null && (
+            <pre>
+              <Stranger text={finding.excerpt} />
+            </pre>
+          )}
+        </>
+      ))}
+      <ul class="small">
+        {check.evidence.map(({ digest, kind, url }) => (
+          <li>
+            <a href={`/api/v1/evidence/${digest}`}>Stored {kind}</a>{' '}
+            {url !== null && <OutsideLink href={url}>(its source today)</OutsideLink>}
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}

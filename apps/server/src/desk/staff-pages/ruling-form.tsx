@@ -1,0 +1,161 @@
+import type { VNode } from 'preact';
+import {
+  type CaseFile,
+  type Decision,
+  MAX_REASON_LENGTH,
+  type Outlook,
+  type Preview,
+  type RulingRequest,
+} from '#support';
+import { MarkPill, Notice, Stranger, Time } from '../../site/ui/index.js';
+import type { SignedIn } from '../access/credentials.js';
+import { Hidden, Input, Quoted, type Refusal, Select, TextArea } from '../forms.js';
+import { Csrf, DeskPage } from './desk-page.js';
+
+const DECISIONS: Record<Decision, string> = {
+  dismiss: 'Dismiss the case',
+  recheck: 'Run the checks again',
+  correct: 'Correct: waive findings',
+  suspend: 'Suspend the listing',
+  reinstate: 'Reinstate the listing',
+  remove: 'Remove the listing',
+};
+
+export function RulingForm({
+  staff,
+  file,
+  refusal,
+}: {
+  staff: SignedIn;
+  file: CaseFile;
+  refusal?: Refusal;
+}): VNode {
+  const { proposal, findings } = file;
+  const proposed = proposal && {
+    decision: proposal.decision,
+    reason: proposal.reason,
+    expiresAt: proposal.expiresAt?.slice(0, 16),
+  };
+  const values = refusal?.values.decision === undefined ? proposed : refusal.values;
+  return (
+    <form class="card" method="post" action={`/desk/cases/${file.id}/preview`}>
+      <h2>Ruling</h2>
+      {proposal && (
+        <Notice tone="warn">
+          {proposal.proposedBy} proposed this correction. A second person must confirm it.
+        </Notice>
+      )}
+      <Csrf staff={staff} />
+      <Hidden fields={{ rulingsSeen: String(file.rulings.length) }} />
+      <Select name="decision" label="Decision" options={Object.entries(DECISIONS)} value={values?.decision} />
+      {findings.length > 0 && (
+        <>
+          <fieldset>
+            <legend>Findings that a correction waives</legend>
+            {findings.map(({ id, checkId, severe, message, disputed, isNew }) => (
+              <label>
+                <input
+                  type="checkbox"
+                  name="findingIds"
+                  value={id}
+                  checked={proposal?.findingIds.includes(id) ?? disputed}
+                />
+                <span>
+                  {checkId}: <Stranger text={message} /> {severe && <span class="pill tone-bad">severe</span>}{' '}
+                  {isNew && <span class="pill tone-warn">found since</span>}
+                </span>
+              </label>
+            ))}
+          </fieldset>
+          <Input
+            name="expiresAt"
+            type="datetime-local"
+            label="The correction ends (UTC, optional)"
+            value={values?.expiresAt}
+            optional
+          />
+        </>
+      )}
+      <TextArea
+        name="reason"
+        label="Reason"
+        hint="Public, and kept for ever. Name nobody."
+        limit={MAX_REASON_LENGTH}
+        value={values?.reason}
+      />
+      <button>Preview the ruling</button>
+    </form>
+  );
+}
+
+export function Rulings({ file }: { file: CaseFile }): VNode {
+  return (
+    <>
+      {file.rulings.map(({ decision, reason, ruledBy, at }) => (
+        <section class="card">
+          <h2>Ruled: {decision}</h2>
+          <Quoted text={reason} />
+          <p class="muted small">
+            {ruledBy.join(' and ')} · <Time at={at} exact />
+          </p>
+        </section>
+      ))}
+    </>
+  );
+}
+
+interface PreviewPageProps {
+  staff: SignedIn;
+  id: string;
+  request: RulingRequest & { rulingsSeen: number };
+  preview: Preview;
+}
+
+export function PreviewPage({ staff, id, request, preview }: PreviewPageProps): VNode {
+  const { decision, reason, expiresAt, rulingsSeen } = request;
+  return (
+    <DeskPage title={`Ruling on ${id}`} staff={staff}>
+      <p class="eyebrow">Case {id}</p>
+      <h1>{DECISIONS[decision]}</h1>
+      <form class="card narrow" method="post" action={`/desk/cases/${id}/resolution`}>
+        <dl class="facts">
+          <Effect label="Now" outlook={preview.before} />
+          <Effect label="After this ruling" outlook={preview.after} />
+          <dt>Findings waived</dt>
+          <dd>{preview.findingIds.length}</dd>
+          <dt>Public reason</dt>
+          <dd>
+            <Quoted text={reason} />
+          </dd>
+        </dl>
+        {preview.needsSecondPerson && (
+          <Notice tone="warn">
+            This waives a severe finding, so it takes effect once two people have confirmed it.
+          </Notice>
+        )}
+        <Csrf staff={staff} />
+        <Hidden
+          fields={{ decision, reason, expiresAt: expiresAt?.slice(0, 16), rulingsSeen: String(rulingsSeen) }}
+        />
+        {preview.findingIds.map((findingIds) => (
+          <Hidden fields={{ findingIds }} />
+        ))}
+        <div class="actions">
+          <button>Confirm the ruling</button>
+          <a href={`/desk/cases/${id}`}>Cancel</a>
+        </div>
+      </form>
+    </DeskPage>
+  );
+}
+
+function Effect({ label, outlook }: { label: string; outlook: Outlook }): VNode {
+  return (
+    <>
+      <dt>{label}</dt>
+      <dd>
+        <MarkPill mark={outlook.mark} /> score {outlook.score ?? 'none'}
+      </dd>
+    </>
+  );
+}

@@ -1,0 +1,138 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it, jest } from '@jest/globals';
+import { chainFault, EventLog, sha256, UnavailableError } from '#kernel';
+import { OwnerReplies } from '#support';
+import { deskOf, NOTES } from '../support/desk.js';
+import { startWorld } from '../support/world.js';
+
+let world, desk, support, compliance;
+beforeAll(async () => {
+  world = await startWorld();
+  desk = deskOf(world);
+  [support, compliance] = [await desk.staff('support', 'ana'), await desk.staff('compliance', 'cleo')];
+  await desk.list();
+});
+afterAll(() => world.close());
+
+const erase = (email) => compliance.post('/erasures', { email });
+const fileOf = async ({ id }) => (await support.get(`/cases/${id}`)).body;
+
+describe('personal data', () => {
+  it('is in no event and no file in the clear, nor is any token or plain hash of an address', async () => {
+    const email = 'unseen@example.org';
+    const opened = await desk.open({ email, message: 'secret-message' });
+    const owner = await desk.own(NOTES, email);
+    await owner.act('reply', { message: 'secret-public-reply' });
+    await support.post(`/cases/${opened.id}/notes`, { message: 'secret-note' });
+    await support.post(`/cases/${opened.id}/replies`, { message: 'secret-reply' });
+    await compliance.post('/legal-holds', { email, reason: 'secret-hold' });
+    await world.settle();
+
+    const files = readdirSync(world.env.SELLO_DATA_DIR, { recursive: true, withFileTypes: true }).filter(
+      (entry) => entry.isFile(),
+    );
+    const stored = [
+      JSON.stringify(await world.events()),
+      ...files.map((file) => readFileSync(join(file.parentPath, file.name), 'latin1')),
+    ].join();
+    expect(stored).toContain(opened.id);
+    const secrets = [email, sha256(email).slice(7), 'secret-', opened.token, owner.token, support.token];
+    expect(secrets.filter((secret) => stored.includes(secret))).toEqual([]);
+  });
+
+  it('is exported whole to compliance, with every read of it', async () => {
+    const email = 'asks@example.org';
+    const opened = await desk.open({ email, message: 'Mine' });
+    await desk.open({ email: 'other@example.org', message: 'Not mine' });
+    await (await desk.own(NOTES, email)).act('reply', { message: 'My reply' });
+    await fileOf(opened);
+    await world.settle();
+    const { body } = await compliance.post('/subject-access', { email: 'Asks@Example.org' });
+    expect(body).toMatchObject({
+      cases: [{ id: opened.id, messages: [{ text: 'Mine' }] }],
+      claims: [{ status: 'proved', replies: [{ message: 'My reply' }] }],
+      record: [
+        { type: 'PersonEnrolled' },
+        { type: 'PersonalDataRead', actor: 'staff:ana', detail: 'case' },
+        { type: 'PersonalDataRead', actor: 'staff:cleo', detail: 'subject-access' },
+      ],
+    });
+    expect(body.mail).toHaveLength(2);
+  });
+});
+
+describe('erasure', () => {
+  it('makes one person unreadable everywhere, and keeps the ruling, the chains and other people', async () => {
+    const email = 'gone@example.org';
+    const [opened, other] = [await desk.open({ email }), await desk.open({ email: 'stays@example.org' })];
+    const owner = await desk.own(NOTES, email);
+    await owner.act('reply', { message: 'Soon gone' });
+    await support.rule(opened.id, 'suspend', { reason: 'It reads files.' });
+    await world.settle();
+    const waiting = async () =>
+      (await support.get('/outbox')).body.items.filter(({ label }) => label === `Receipt, case ${opened.id}`);
+    const [mail] = await waiting();
+    const before = world.entry(NOTES).standing.ownership;
+
+    expect(await erase(' GONE@example.org')).toEqual({ status: 200, body: { status: 'erased' } });
+    expect(await fileOf(opened)).toMatchObject({
+      reporter: { email: null },
+      messages: [{ text: null }],
+      rulings: [{ reason: 'It reads files.' }],
+    });
+    expect((await fileOf(other)).reporter.email).toBe('stays@example.org');
+    expect((await desk.anyone.get(`/cases/${opened.id}/status?token=${opened.token}`)).status).toBe(404);
+    expect((await owner.act('recheck')).status).toBe(404);
+    expect(await world.get(OwnerReplies).of(before)).not.toContainEqual(
+      expect.objectContaining({ ownerId: owner.id }),
+    );
+    expect(world.entry(NOTES).standing.ownership.revokedIds).toContain(owner.id);
+    expect([await waiting(), (await support.get(`/outbox/${mail.id}`)).status]).toEqual([[], 404]);
+    expect((await compliance.post('/subject-access', { email })).status).toBe(404);
+    expect((await erase(email)).body.status).toBe('unknown');
+    expect((await desk.server()).mark).toBe('suspended');
+    const history = await world.events(`case-${opened.id}`);
+    expect(history.map((event, index) => chainFault(event, history[index - 1] ?? null))).toEqual([
+      null,
+      null,
+    ]);
+  });
+
+  it('gives someone who writes again a new key, which opens nothing old', async () => {
+    const email = 'back@example.org';
+    const first = await desk.open({ email });
+    await erase(email);
+    const second = await desk.open({ email });
+    await world.settle();
+    expect([(await fileOf(first)).reporter.email, (await fileOf(second)).reporter.email]).toEqual([
+      null,
+      email,
+    ]);
+    expect((await erase(email)).body.status).toBe('erased');
+  });
+
+  it('waits for a legal hold, and happens when that is released', async () => {
+    const email = 'held@example.org';
+    const opened = await desk.open({ email });
+    await compliance.post('/legal-holds', { email, reason: 'A court asked.' });
+    expect(await erase(email)).toEqual({ status: 202, body: { status: 'deferred' } });
+    await world.settle();
+    expect((await fileOf(opened)).reporter.email).toBe(email);
+    expect((await compliance.get('/legal-holds')).body.items).toContainEqual({
+      email,
+      erasureDeferred: true,
+    });
+    expect((await compliance.post('/legal-holds/release', { email })).body.status).toBe('erased');
+    expect((await fileOf(opened)).reporter.email).toBeNull();
+  });
+
+  it('is finished by a worker if the process fails before the keys are destroyed', async () => {
+    const email = 'cut-short@example.org';
+    const { id, token } = await desk.open({ email });
+    jest.spyOn(world.get(EventLog).vault, 'destroy').mockRejectedValueOnce(new UnavailableError('Killed'));
+    expect((await erase(email)).status).toBe(503);
+    await world.settle();
+    expect((await desk.anyone.get(`/cases/${id}/status?token=${token}`)).status).toBe(404);
+  });
+});
