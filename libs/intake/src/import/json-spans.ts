@@ -1,6 +1,6 @@
 import { createScanner, type JSONScanner } from 'jsonc-parser';
 
-/** The text of one row, and the line on which it starts, counted from 0. */
+/** The text of one row, and the line on which it starts, counted from 0. It is empty where a list breaks off. */
 export interface Span {
   text: string;
   line: number;
@@ -33,7 +33,10 @@ export function* spansOf(text: string): Generator<Span> {
 /** The scanner stands on an array's opening bracket, and is left on its closing one. */
 function* members(text: string, scanner: JSONScanner): Generator<Span> {
   for (let token: number = scanner.scan(); token !== TOKEN.closeBracket; token = scanner.scan()) {
-    if (token === TOKEN.end) return yield { text: '', line: scanner.getTokenStartLine() };
+    if (token === TOKEN.end) {
+      yield { text: '', line: scanner.getTokenStartLine() };
+      return;
+    }
     if (token === TOKEN.comma) continue;
     yield* rowOrPage(text, scanner, false);
     // That row ran to the end of the file, and is rejected for it.
