@@ -15,7 +15,7 @@ const TABLE = [
   [/^(GET \/desk|POST \/desk\/sign-in)$/, 'public'],
   [/\/(response-times|sign-out)$/, ALL_STAFF],
   [/^\w+ \/(api\/v1\/(erasures|subject-access|legal-holds)|desk\/privacy)/, ['compliance']],
-  [/takedown|take-down|^DELETE \/api\/v1\/evidence/, ['compliance']],
+  [/\/take-down$/, ['compliance']],
   [/^\w+ \/(api\/v1|desk)\/exports?/, ['auditor', 'compliance']],
   [/^\w+ \/api\/v1\/webhooks/, []],
   [/^\w+ \/api\/v1\/(cases|mailed-cases|outbox|servers\/:name\/(owners|corrections))/, ['support']],

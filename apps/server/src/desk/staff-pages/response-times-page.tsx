@@ -11,7 +11,7 @@ export function ResponseTimesPage({ staff, weeks }: { staff: SignedIn; weeks: Re
     <DeskPage title="Response times" staff={staff}>
       <h1>Response times</h1>
       <p class="lede">
-        Hours from receipt to ruling, by week of receipt. The dark bar is the median and the light bar the
+        Hours from receipt to ruling, by week of receipt. The solid bar is the median and the pale bar the
         longest. An appeal counts as a case.
       </p>
       <div class="card scroll" role="group" aria-label="Chart" tabIndex={0}>
