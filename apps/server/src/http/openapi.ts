@@ -15,7 +15,7 @@ interface DocumentedRoute {
 export function serveOpenApi(fastify: FastifyInstance): void {
   const routes: DocumentedRoute[] = [];
   fastify.addHook('onRoute', ({ method, url, config }) => {
-    const { doc } = (config ?? {}) as { doc?: RouteDoc };
+    const doc = config?.doc;
     if (doc && method !== 'HEAD') routes.push({ method: String(method).toLowerCase(), url, doc });
   });
   let document: string | undefined;

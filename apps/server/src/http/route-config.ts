@@ -16,6 +16,12 @@ export interface RouteDoc {
   staff?: boolean;
 }
 
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    doc?: RouteDoc;
+  }
+}
+
 export function Documented(doc: RouteDoc): MethodDecorator {
   return configure({ doc });
 }
