@@ -1,4 +1,4 @@
-import type { CheckOutcome } from '#verification';
+import type { CheckOutcome, Report } from '#verification';
 import { EXIT, type ExitCode } from '../exit-codes.js';
 
 export type Format = 'text' | 'json' | 'sarif';
@@ -12,6 +12,14 @@ export function withheldNotice({ mark }: CheckOutcome): string[] {
   return isWithheld(mark)
     ? [`The listing is ${mark}, so it shows no Verified mark whatever its checks say.`]
     : [];
+}
+
+/** Why a run is inconclusive. */
+export function outagesOf({ checks, warnings }: Report): string {
+  const outages = checks.filter(({ skipReason }) => skipReason === 'source-unavailable');
+  return outages.length > 0
+    ? [...new Set(outages.map(({ summary }) => summary))].join('; ')
+    : warnings.join(' ');
 }
 
 function isWithheld(mark: CheckOutcome['mark']): boolean {

@@ -1,7 +1,7 @@
 import { type CheckOutcome, type Report, reportOf } from '#verification';
 import { colours, safe, wrap } from '../../terminal/output.js';
 import { statusLabel } from '../../terminal/report.js';
-import { withheldNotice } from '../check-outcome.js';
+import { outagesOf, withheldNotice } from '../check-outcome.js';
 import type { Place } from '../json-file.js';
 
 /** One package or endpoint of an entry, with its run or the reason why it had none. */
@@ -65,13 +65,17 @@ function resultLabel(status: RowView['status']): string {
 }
 
 /** The worst thing known, in one line. */
-function reasonOf({ status, checks, conditions, warnings }: Report): string | null {
+function reasonOf(report: Report): string | null {
+  const { server, status, checks, conditions } = report;
   if (status === 'verified') return null;
   const severe = checks.flatMap(({ findings }) => findings).find((finding) => finding.severe);
   if (severe) return `Severe: ${severe.message}`;
-  const outage = checks.find(({ skipReason }) => skipReason === 'source-unavailable');
-  if (status === 'inconclusive') return outage?.summary ?? warnings.join(' ');
+  if (status === 'inconclusive') return outagesOf(report);
   const failures = checks.filter(({ outcome }) => outcome === 'fail').map(({ summary }) => summary);
-  const unmet = conditions.filter(({ met }) => !met).map(({ title, detail }) => `${title}: ${detail}`);
+  if (failures.length === 0 && server.startsWith('url:'))
+    return 'No finding, but a URL alone gives too little public data for the mark';
+  const unmet = conditions
+    .filter(({ met }) => !met)
+    .map(({ title, detail }) => `Needs: ${title} (${detail})`);
   return [...failures, ...unmet].slice(0, 2).join('; ');
 }

@@ -1,6 +1,6 @@
 import { sha256 } from '#kernel';
 import { type CheckOutcome, type FindingReport, type Report, reportOf, reveal } from '#verification';
-import { withheldNotice } from '../check-outcome.js';
+import { outagesOf, withheldNotice } from '../check-outcome.js';
 import type { Place } from '../json-file.js';
 
 /** The rule for what costs the mark without being any one check's finding. */
@@ -33,13 +33,6 @@ export function resultsOf(run: PlacedRun): Result[] {
     message: `${entry}: ${result.message}`,
     fingerprint: fingerprintOf(entry, result.fingerprint),
   }));
-}
-
-export function outagesOf({ checks, warnings }: Report): string {
-  const outages = checks.filter(({ skipReason }) => skipReason === 'source-unavailable');
-  return outages.length > 0
-    ? [...new Set(outages.map(({ summary }) => summary))].join('; ')
-    : warnings.join(' ');
 }
 
 /** In a SARIF message, brackets make links and braces make placeholders, and strangers wrote part of ours. */
