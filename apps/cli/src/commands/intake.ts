@@ -28,6 +28,7 @@ export function addIntakeCommands(program: Command): void {
       'Mirrors the MCP Registry, and checks nothing. It asks only for what has changed, and goes on where it last stopped.',
     )
     .option('--json', 'print {added, updated, unchanged, deleted, rejected}')
+    .addHelpText('after', examples('sync', 'sync && sello sweep'))
     .action(async (options: { json?: boolean }) => {
       await (await import('../actions/sync.js')).sync(options);
     });

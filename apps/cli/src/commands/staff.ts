@@ -2,7 +2,10 @@ import { type Command, Option } from 'commander';
 import { examples } from './examples.js';
 
 export function addStaffCommands(program: Command): void {
-  const staff = program.command('staff').description('give and revoke the tokens of staff');
+  const staff = program
+    .command('staff')
+    .description('give and revoke the tokens of staff')
+    .addHelpText('after', examples('staff add ana --role support', 'staff list'));
 
   staff
     .command('add')
