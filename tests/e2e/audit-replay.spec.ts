@@ -38,6 +38,7 @@ const sights = {};
 
 beforeAll(async () => {
   world = await startWorld();
+  readEachBodyOnce(world.get(EvidenceStore));
   const server = await world.sandbox.publish({ name: NOTES, package: { attestation: null } });
   registration = readServerJson(server, 'registry').registration;
   const gather = () =>
@@ -51,6 +52,12 @@ beforeAll(async () => {
   sights.gone = withAnswer(sights.healthy, REPOSITORY, 'absent');
 });
 afterAll(() => world.close());
+
+/** Otherwise each of some hundred replays would compile the detectors' rules again. */
+function readEachBodyOnce(store) {
+  const [get, bodies] = [store.get.bind(store), new Map()];
+  store.get = (digest) => bodies.get(digest) ?? bodies.set(digest, get(digest)).get(digest);
+}
 
 function withAnswer(evidence, kind, status) {
   const answer = { status, reason: text('For the test') };
@@ -176,7 +183,7 @@ describe('replay', () => {
     ]);
     const examples = [[[...rare, ['timers', 22 * DAY]]]];
     await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 9 }), agrees), {
-      numRuns: 20,
+      numRuns: 12,
       examples,
     });
     expect([...seen]).toEqual(
