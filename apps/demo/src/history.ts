@@ -6,6 +6,9 @@ import type { CatchingUpClock } from './catching-up-clock.js';
 
 export const WEEK = 7 * DAY;
 
+/** Signing and verifying attestations is the slowest part of the demo's start. */
+const ATTESTED_SHARE = 0.25;
+
 export interface Simulation {
   sandbox: Sandbox;
   clock: CatchingUpClock;
@@ -18,7 +21,7 @@ export async function makeHistory(
   runtime: Runtime,
   { sandbox, clock, weeks, signal }: Simulation,
 ): Promise<Population> {
-  const population = await sandbox.populate({ profile: 'demo' });
+  const population = await sandbox.populate({ profile: 'demo', attestedShare: ATTESTED_SHARE });
   for (let week = 0; week <= weeks; week++) {
     signal.throwIfAborted();
     process.stderr.write(`Checking ${population.names.length} servers: round ${week + 1} of ${weeks + 1}\n`);
@@ -26,8 +29,15 @@ export async function makeHistory(
       clock.skip(WEEK);
       await population.advanceWeek();
     }
+    if (week === weeks) deprecateAbandoned(sandbox, population);
     await runtime.get(Syncer).sync();
     await runtime.get(Sweeper).sweep({ signal });
   }
   return population;
+}
+
+function deprecateAbandoned(sandbox: Sandbox, { flawed }: Population): void {
+  for (const { name } of flawed.filter(({ flaw }) => flaw === 'abandoned')) {
+    sandbox.registry.setStatus(name, 'deprecated', { message: 'This project is no longer maintained.' });
+  }
 }

@@ -10,9 +10,10 @@ import { startSandbox } from '#sandbox';
 import { startServer, untilInterrupted } from '#server';
 import { CatchingUpClock } from './catching-up-clock.js';
 import { makeHistory, type Simulation, WEEK } from './history.js';
+import { makeRulings } from './rulings.js';
 import { summaryOf } from './summary.js';
 
-const DEFAULT_WEEKS = 5;
+const DEFAULT_WEEKS = 4;
 const optionsSchema = z.object({
   port: countSetting(DEFAULT_PORT, 65535, 0),
   weeks: countSetting(DEFAULT_WEEKS, 52),
@@ -65,6 +66,7 @@ async function prepare(options: RuntimeOptions, simulation: Simulation): Promise
   const runtime = await openRuntime(options);
   try {
     const { flawed } = await makeHistory(runtime, simulation);
+    await makeRulings(runtime, flawed);
     return summaryOf(runtime.get(Directory), flawed);
   } finally {
     await runtime.close();

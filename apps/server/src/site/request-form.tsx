@@ -14,7 +14,7 @@ export function RequestForm(): VNode {
           id="target"
           name="target"
           required
-          maxLength={300}
+          maxLength={1000}
           autocapitalize="none"
           aria-describedby="target-hint"
         />

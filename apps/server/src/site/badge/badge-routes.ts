@@ -2,13 +2,22 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { z } from 'zod';
 import { Directory } from '#directory';
 import { NotFoundError, Operator } from '#kernel';
 import type { Language, Mark } from '#verification/core';
 import { problemOf, sendProblem } from '../../http/problem.js';
-import { type Badge, type BadgeFormat, renderBadges } from './badges.js';
+import { languageParameter } from '../../http/query.js';
+import type { RouteDoc } from '../../http/route-config.js';
+import { type Badge, type BadgeFormat, renderBadges, shieldSchema } from './badges.js';
 
 type BadgeRequest = FastifyRequest<{ Params: { '*': string }; Querystring: { lang?: unknown } }>;
+
+const DOC: RouteDoc = {
+  summary: 'A server’s badge: end its name with .svg for the image, or .json for this shields.io endpoint',
+  query: z.object({ lang: languageParameter }),
+  response: shieldSchema,
+};
 
 /** Badges are the busiest route, so they bypass Nest's controllers and go straight on Fastify. */
 @Injectable()
@@ -28,9 +37,8 @@ export class BadgeRoutes implements OnModuleInit {
   }
 
   onModuleInit(): void {
-    this.http.httpAdapter
-      .getInstance()
-      .get('/badge/*', (request: BadgeRequest, reply) => this.answer(request, reply));
+    const fastify = this.http.httpAdapter.getInstance();
+    fastify.get('/badge/*', { config: { doc: DOC } }, (request: BadgeRequest, reply) => this.answer(request, reply));
   }
 
   private answer(request: BadgeRequest, reply: FastifyReply): void {
