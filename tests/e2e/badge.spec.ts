@@ -21,7 +21,8 @@ describe('a badge', () => {
         world.clock.advance(22 * DAY);
         return world.execute(new RunTimers(name));
       },
-      'not-verified': async () => world.check(await world.sandbox.update(name, { repository: { missing: true } })),
+      'not-verified': async () =>
+        world.check(await world.sandbox.update(name, { repository: { missing: true } })),
       suspended: () => rule(world, name, { type: 'suspend' }),
       removed: () => rule(world, name, { type: 'remove' }),
     };
@@ -36,7 +37,9 @@ describe('a badge', () => {
       expect(svg.status).toBe(200);
       expect(await svg.text()).toContain(`<title>Sello: ${message}</title>`);
       expect(shield).toEqual({ schemaVersion: 1, label: 'Sello', message, color: expect.any(String) });
-      expect((await readPage(world, `/servers/${name}`)).html.toLowerCase()).toContain(`<title>${name}: ${message} ·`);
+      expect((await readPage(world, `/servers/${name}`)).html.toLowerCase()).toContain(
+        `<title>${name}: ${message} ·`,
+      );
       expect((await world.json(`/api/v1/servers/${encodeURIComponent(name)}`)).mark).toBe(mark);
       colours.add(shield.color);
       etag = svg.headers.get('etag');
@@ -48,11 +51,17 @@ describe('a badge', () => {
     await listUnchecked(world, await publishServer(world, 'io.github.acme/maps'));
     const path = '/badge/io.github.acme%2Fmaps.svg';
     const { headers } = await world.fetch(path);
-    const again = await world.fetch(path, { headers: { 'if-none-match': `"other", W/${headers.get('etag')}` } });
+    const again = await world.fetch(path, {
+      headers: { 'if-none-match': `"other", W/${headers.get('etag')}` },
+    });
 
     expect(headers.get('content-type')).toMatch(/^image\/svg\+xml/);
     expect(headers.get('cache-control')).toBe('no-cache');
-    expect([again.status, again.headers.get('cache-control'), await again.text()]).toEqual([304, 'no-cache', '']);
+    expect([again.status, again.headers.get('cache-control'), await again.text()]).toEqual([
+      304,
+      'no-cache',
+      '',
+    ]);
   });
 
   it('speaks Spanish on request, and serves a name that itself ends in .json', async () => {

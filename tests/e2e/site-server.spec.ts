@@ -39,7 +39,9 @@ describe('a server’s page', () => {
       for (const { digest } of evidence) expect(page.html).toContain(`/api/v1/evidence/${digest}`);
     }
     expect(page.section('endpoints')).toContain(report.endpoints[0].toolNames.join(' '));
-    expect(page.section('publisher')).toMatch(/acme .*GitHub user.*not that the product it names endorses it/);
+    expect(page.section('publisher')).toMatch(
+      /acme .*GitHub user.*not that the product it names endorses it/,
+    );
     expect(page.words).toContain('Travel, from its name and summary');
     expect(page.words).toContain(`[![Sello](${world.url}/badge/io.github.acme%2Fhotels.svg)]`);
     expect(page.html).toContain('/report/io.github.acme%2Fhotels?kind=dispute&amp;check=scorecard');
@@ -97,7 +99,9 @@ describe('a server’s page', () => {
   it('shows how the tools changed', async () => {
     const name = 'io.github.acme/drift';
     await checked(name, { endpoint: { tools: [{ name: 'read', description: 'Reads a note.' }] } });
-    await checkedAgain(name, { endpoint: { tools: [{ name: 'read', description: 'Reads a file.' }, { name: 'send' }] } });
+    await checkedAgain(name, {
+      endpoint: { tools: [{ name: 'read', description: 'Reads a file.' }, { name: 'send' }] },
+    });
     expect((await pageOf(name)).section('tool-changes')).toMatch(
       /Reworded read .*Before Reads a note\. After Reads a file\. Added send/,
     );
@@ -148,10 +152,14 @@ describe('a server’s page', () => {
   it('explains a listing that is pending, deprecated or deleted', async () => {
     const server = await publishServer(world, 'io.github.acme/old');
     const dates = { statusChangedAt: null, publishedAt: null, updatedAt: null };
-    await listUnchecked(world, server, { publication: { ...dates, status: 'deprecated', statusMessage: 'Use v2' } });
+    await listUnchecked(world, server, {
+      publication: { ...dates, status: 'deprecated', statusMessage: 'Use v2' },
+    });
     expect((await pageOf(server.name)).words).toMatch(/Deprecated in the MCP Registry Use v2 No verdict yet/);
 
-    await listUnchecked(world, server, { publication: { ...dates, status: 'deleted', statusMessage: 'Spam' } });
+    await listUnchecked(world, server, {
+      publication: { ...dates, status: 'deleted', statusMessage: 'Spam' },
+    });
     expect((await pageOf(server.name)).words).toContain('the MCP Registry deleted this entry Spam');
   });
 

@@ -6,25 +6,43 @@ import { startWorld } from '../support/world.js';
 
 const PAGES = ['/', '/methodology', '/policy', '/guide', '/credits', '/servers/io.github.acme/hotels'];
 
-const namesOn = ({ html }) => [...html.matchAll(/href="\/servers\/([^"]+)"/g)].map(([, name]) => decodeURIComponent(name));
+const namesOn = ({ html }) =>
+  [...html.matchAll(/href="\/servers\/([^"]+)"/g)].map(([, name]) => decodeURIComponent(name));
 
 describe('a directory with servers', () => {
   let world;
   beforeAll(async () => {
-    world = await startWorld({ env: { SELLO_OPERATOR: 'Acme Trust', SELLO_CONTACT_EMAIL: 'legal@example.com' } });
+    world = await startWorld({
+      env: { SELLO_OPERATOR: 'Acme Trust', SELLO_CONTACT_EMAIL: 'legal@example.com' },
+    });
     await world.check(await publishServer(world, 'io.github.acme/hotels', { description: 'Book hotels.' }));
-    const broken = { description: 'Book flights.', package: null, endpoint: { behaviour: 'http-5xx' }, scorecard: null };
+    const broken = {
+      description: 'Book flights.',
+      package: null,
+      endpoint: { behaviour: 'http-5xx' },
+      scorecard: null,
+    };
     await world.check(await publishServer(world, 'io.github.acme/flights', broken));
     for (let number = 0; number < 23; number++) {
-      await listUnchecked(world, { name: `com.example/widget-${number}`, description: 'A widget.', version: '1.0.0' });
+      await listUnchecked(world, {
+        name: `com.example/widget-${number}`,
+        description: 'A widget.',
+        version: '1.0.0',
+      });
     }
   });
   afterAll(() => world.close());
 
   it('gives its totals, and searches and filters', async () => {
-    expect((await readPage(world, '/')).words).toContain('Servers listed 25 Verified 1 Awaiting a verdict 23');
-    expect(namesOn(await readPage(world, '/?q=hotel&category=&verified='))).toEqual(['io.github.acme/hotels']);
-    expect(namesOn(await readPage(world, '/?category=travel&verified=false'))).toEqual(['io.github.acme/flights']);
+    expect((await readPage(world, '/')).words).toContain(
+      'Servers listed 25 Verified 1 Awaiting a verdict 23',
+    );
+    expect(namesOn(await readPage(world, '/?q=hotel&category=&verified='))).toEqual([
+      'io.github.acme/hotels',
+    ]);
+    expect(namesOn(await readPage(world, '/?category=travel&verified=false'))).toEqual([
+      'io.github.acme/flights',
+    ]);
     expect((await readPage(world, '/?q=%22zebra*')).words).toContain('No server matches');
   });
 
@@ -38,24 +56,30 @@ describe('a directory with servers', () => {
     expect(second.html).not.toContain('rel="next"');
   });
 
-  it.each(['cursor=nonsense', 'verified=perhaps', `q=${'x'.repeat(301)}`])('refuses a bad query with a page', async (query) => {
-    const { status, words } = await readPage(world, `/?${query}`);
-    expect(status).toBe(400);
-    expect(words).toContain(`We could not use that request ${query.split('=')[0]}`);
-  });
+  it.each(['cursor=nonsense', 'verified=perhaps', `q=${'x'.repeat(301)}`])(
+    'refuses a bad query with a page',
+    async (query) => {
+      const { status, words } = await readPage(world, `/?${query}`);
+      expect(status).toBe(400);
+      expect(words).toContain(`We could not use that request ${query.split('=')[0]}`);
+    },
+  );
 
-  it.each(PAGES)('serves %s in both languages, with no script, inline style or outside asset', async (path) => {
-    const english = await readPage(world, path);
-    const spanish = await readPage(world, path, { headers: { 'accept-language': 'es-AR' } });
+  it.each(PAGES)(
+    'serves %s in both languages, with no script, inline style or outside asset',
+    async (path) => {
+      const english = await readPage(world, path);
+      const spanish = await readPage(world, path, { headers: { 'accept-language': 'es-AR' } });
 
-    expect([english.status, spanish.status]).toEqual([200, 200]);
-    expect(spanish.html).toContain('<html lang="es">');
-    expect(english.words).toMatch(/ the /);
-    expect(spanish.words).not.toMatch(/ the /);
-    expect(english.html).not.toMatch(/<script|<style| style=|(src|<link[^>]*href)="(?!\/\w)/);
-    expect(english.headers.get('set-cookie')).toBeNull();
-    expect(english.words).not.toContain('Simulated data');
-  });
+      expect([english.status, spanish.status]).toEqual([200, 200]);
+      expect(spanish.html).toContain('<html lang="es">');
+      expect(english.words).toMatch(/ the /);
+      expect(spanish.words).not.toMatch(/ the /);
+      expect(english.html).not.toMatch(/<script|<style| style=|(src|<link[^>]*href)="(?!\/\w)/);
+      expect(english.headers.get('set-cookie')).toBeNull();
+      expect(english.words).not.toContain('Simulated data');
+    },
+  );
 
   it('names its operator and contact address', async () => {
     expect((await readPage(world, '/policy')).section('operator')).toMatch(/Acme Trust.*legal@example.com/);
@@ -66,9 +90,12 @@ describe('a directory with servers', () => {
     for (const { id, parameters } of defaultPolicy().checks) {
       expect(page.section('checks')).toContain(world.get(CheckRegistry).newest(id).describe(parameters).en);
     }
-    for (const { method, target } of PROBE_REQUESTS) expect(page.section('probe')).toContain(`${method} ${target}`);
+    for (const { method, target } of PROBE_REQUESTS)
+      expect(page.section('probe')).toContain(`${method} ${target}`);
     expect(page.section('failures')).toContain('HTTP 4xx 0 Could not connect 0 HTTP 5xx 1');
-    expect(page.section('score')).toMatch(/45 without a Scorecard result, 50 behind sign-in, and 55 on legacy SSE/);
+    expect(page.section('score')).toMatch(
+      /45 without a Scorecard result, 50 behind sign-in, and 55 on legacy SSE/,
+    );
   });
 
   it('rewrites its methodology when another policy is adopted', async () => {
@@ -80,7 +107,9 @@ describe('a directory with servers', () => {
     await world.execute(new AdoptPolicy(policy, { actor: 'operator' }));
     const { words } = await readPage(world, '/methodology');
 
-    expect(words).toMatch(/version 7.*last 90 days.*A score of 91 or more.*of the 102 points.*in 9 days lapses/);
+    expect(words).toMatch(
+      /version 7.*last 90 days.*A score of 91 or more.*of the 102 points.*in 9 days lapses/,
+    );
     expect(words).not.toMatch(/365|21 days/);
   });
 });

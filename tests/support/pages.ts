@@ -28,7 +28,9 @@ export function listUnchecked(world, serverJson, { origin = 'registry', publicat
 }
 
 export function rule(world, name, measure, reason = 'Staff looked into it') {
-  return world.execute(new ApplyRuling(name, { rulingId: randomUUID(), caseId: null, reason }, measure, OPERATOR));
+  return world.execute(
+    new ApplyRuling(name, { rulingId: randomUUID(), caseId: null, reason }, measure, OPERATOR),
+  );
 }
 
 function wordsOf(html) {

@@ -8,9 +8,10 @@ import { countSetting, InputError, parseInput } from '#kernel';
 import { DEFAULT_PORT, openRuntime, type RuntimeOptions } from '#runtime';
 import { startSandbox } from '#sandbox';
 import { startServer, untilInterrupted } from '#server';
+import { seedDesk } from '#support';
 import { CatchingUpClock } from './catching-up-clock.js';
 import { makeHistory, type Simulation, WEEK } from './history.js';
-import { makeRulings } from './rulings.js';
+import { caseSubjects, makeRulings } from './rulings.js';
 import { summaryOf } from './summary.js';
 
 const DEFAULT_WEEKS = 4;
@@ -49,9 +50,13 @@ async function demo({ port, weeks }: z.infer<typeof optionsSchema>): Promise<voi
     SELLO_CONTACT_EMAIL: 'legal@example.com',
   };
   try {
-    const summary = await prepare({ env, clock }, { sandbox, clock, weeks, signal: interruption.signal });
+    const { summary, token } = await prepare(
+      { env, clock },
+      { sandbox, clock, weeks, signal: interruption.signal },
+    );
     const server = await startServer({ env, clock, port, host: '127.0.0.1', role: 'all' });
     console.log(`\nAll of this data is simulated.\n${summary}\n`);
+    console.log(`Cases are waiting at ${server.url}/desk. Staff token: ${token}`);
     console.log(`The demo is listening on ${server.url}\nCtrl-C stops it and deletes its data.`);
     await interrupted;
     await server.close();
@@ -62,12 +67,17 @@ async function demo({ port, weeks }: z.infer<typeof optionsSchema>): Promise<voi
 }
 
 /** Done before the port opens, so that nobody sees a half-made directory. */
-async function prepare(options: RuntimeOptions, simulation: Simulation): Promise<string> {
+async function prepare(
+  options: RuntimeOptions,
+  simulation: Simulation,
+): Promise<{ summary: string; token: string }> {
   const runtime = await openRuntime(options);
   try {
     const { flawed } = await makeHistory(runtime, simulation);
     await makeRulings(runtime, flawed);
-    return summaryOf(runtime.get(Directory), flawed);
+    const directory = runtime.get(Directory);
+    const { token } = await seedDesk(runtime, caseSubjects(directory, flawed));
+    return { summary: summaryOf(directory, flawed), token };
   } finally {
     await runtime.close();
   }

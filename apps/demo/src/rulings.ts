@@ -31,6 +31,14 @@ export async function makeRulings(runtime: Runtime, flawed: Population['flawed']
   await runtime.catchUp();
 }
 
+/** Whom the waiting cases are about: a flagged server to dispute, a Verified one to report, a closed one to remove. */
+export function caseSubjects(directory: Directory, flawed: Population['flawed']): string[] {
+  const withFlaw = (wanted: string): string[] =>
+    flawed.filter(({ flaw }) => flaw === wanted).map(({ name }) => name);
+  const verified = directory.search({ verified: true, limit: 1 }).items.map(({ name }) => name);
+  return [...withFlaw('look-alike-name'), ...verified, ...withFlaw('abandoned')];
+}
+
 function findingsOf(directory: Directory, name: string, checkId: string): string[] {
   const run = directory.currentRun(directory.require(name));
   const check = run && reportOf(run).checks.find(({ id }) => id === checkId);

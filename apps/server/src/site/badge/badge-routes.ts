@@ -38,7 +38,9 @@ export class BadgeRoutes implements OnModuleInit {
 
   onModuleInit(): void {
     const fastify = this.http.httpAdapter.getInstance();
-    fastify.get('/badge/*', { config: { doc: DOC } }, (request: BadgeRequest, reply) => this.answer(request, reply));
+    fastify.get('/badge/*', { config: { doc: DOC } }, (request: BadgeRequest, reply) =>
+      this.answer(request, reply),
+    );
   }
 
   private answer(request: BadgeRequest, reply: FastifyReply): void {

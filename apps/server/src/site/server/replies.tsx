@@ -1,12 +1,7 @@
 import type { VNode } from 'preact';
+import type { OwnerReply } from '#support';
 import type { CheckReport } from '#verification/core';
 import { Stranger, Time, useT } from '../ui/index.js';
-
-export interface OwnerReply {
-  at: string;
-  checkId: string | null;
-  message: string;
-}
 
 export function Replies({ replies, checks }: { replies: OwnerReply[]; checks: CheckReport[] }): VNode | null {
   const t = useT();

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { DirectoryEntry } from '#directory';
+import type { OwnerReply } from '#support';
 import type { Policy, Report } from '#verification/core';
 import { displayName } from '../listing-words.js';
 import { MARK_NAMES, Page, pathTo, Stranger, Time, useT } from '../ui/index.js';
@@ -7,7 +8,7 @@ import { Checks } from './checks.js';
 import { Endpoints, ToolChanges } from './endpoints.js';
 import { History } from './history.js';
 import { CorrectionNotice, OpenedRunNotice, StandingNotices, Warnings } from './notices.js';
-import { type OwnerReply, Replies } from './replies.js';
+import { Replies } from './replies.js';
 import { Sidebar } from './sidebar.js';
 import { Verdict } from './verdict.js';
 

@@ -2,6 +2,7 @@ import { Controller, Get, Param, Query, Res, UseFilters } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Directory, type DirectoryEntry } from '#directory';
+import { OwnerReplies } from '#support';
 import { reportOf } from '#verification/core';
 import { Allow } from '../../http/access.js';
 import { optionalParameter } from '../../http/query.js';
@@ -17,23 +18,28 @@ const pageQuery = z.object({ run: optionalParameter(z.string().max(200)) });
 export class ServerController {
   constructor(
     private readonly directory: Directory,
+    private readonly replies: OwnerReplies,
     private readonly pages: Pages,
   ) {}
 
   /** A wildcard, so that a name's slashes may be plain or encoded. */
   @Get('*')
-  server(
+  async server(
     @Param('*') name: string,
     @Query({ schema: pageQuery }) { run }: z.infer<typeof pageQuery>,
     @Res() reply: FastifyReply,
-  ): void {
+  ): Promise<void> {
     const entry = this.directory.entry(name);
     if (!entry) this.pages.send(reply, <UnlistedPage name={name} />, 404);
     else if (entry.mark === 'removed') this.pages.send(reply, <RemovedPage entry={entry} />);
-    else this.sendListed(reply, entry, run);
+    else await this.sendListed(reply, entry, run);
   }
 
-  private sendListed(reply: FastifyReply, entry: DirectoryEntry, runId: string | undefined): void {
+  private async sendListed(
+    reply: FastifyReply,
+    entry: DirectoryEntry,
+    runId: string | undefined,
+  ): Promise<void> {
     const language = languageOf(reply.request);
     const history = this.directory.runs(entry.name).map((run) => reportOf(run, language));
     const opened = history.find((report) => report.runId === runId) ?? null;
@@ -42,6 +48,7 @@ export class ServerController {
       return;
     }
     const basis = this.directory.currentRun(entry);
+    const replies = await this.replies.of(entry.standing.ownership);
     this.pages.send(
       reply,
       <ServerPage
@@ -50,7 +57,7 @@ export class ServerController {
         current={basis && reportOf(basis, language)}
         history={history}
         opened={opened}
-        replies={[]}
+        replies={replies}
       />,
     );
   }

@@ -11,10 +11,16 @@ describe('a stranger’s text', () => {
   });
 
   it('never opens a tag or keeps a format character', () => {
-    const piece = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('<img>', '</bdi>', '\u200b', '⟦U+'));
+    const piece = fc.oneof(
+      fc.string({ unit: 'binary' }),
+      fc.constantFrom('<img>', '</bdi>', '\u200b', '⟦U+'),
+    );
     fc.assert(
       fc.property(fc.array(piece), (pieces) => {
-        const inside = renderToString(<Stranger text={pieces.join('')} />).slice('<bdi>'.length, -'</bdi>'.length);
+        const inside = renderToString(<Stranger text={pieces.join('')} />).slice(
+          '<bdi>'.length,
+          -'</bdi>'.length,
+        );
         expect(inside.replace(/<mark class="unseen">|<\/mark>/g, '')).not.toMatch(/<|\p{Cf}/u);
       }),
     );
@@ -28,10 +34,14 @@ describe('a stranger’s link', () => {
     );
   });
 
-  it.each(['javascript:alert(1)', ' JaVa\tScript:alert(1)', 'data:text/html,x', '//example.com', '/desk', ''])(
-    'stays text if it is %j',
-    (href) => {
-      expect(renderToString(<OutsideLink href={href}>x</OutsideLink>)).toBe('<span>x</span>');
-    },
-  );
+  it.each([
+    'javascript:alert(1)',
+    ' JaVa\tScript:alert(1)',
+    'data:text/html,x',
+    '//example.com',
+    '/desk',
+    '',
+  ])('stays text if it is %j', (href) => {
+    expect(renderToString(<OutsideLink href={href}>x</OutsideLink>)).toBe('<span>x</span>');
+  });
 });
