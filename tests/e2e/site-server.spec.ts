@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { DAY, HOUR } from '#kernel';
 import { RunTimers } from '#verification';
+import { deskOf } from '../support/desk.js';
 import { listUnchecked, publishServer, readPage, rule } from '../support/pages.js';
 import { startWorld } from '../support/world.js';
 
@@ -119,6 +120,19 @@ describe('a server’s page', () => {
     );
     expect(page.section('checks')).toContain('Waived by a correction');
     expect(page.section('history')).toContain('83 Not verified Rescored since: 100 Verified');
+  });
+
+  it('names a proven owner’s account and quotes their reply, but never their address', async () => {
+    const name = 'io.github.acme/claimed';
+    await checked(name);
+    const owner = await deskOf(world).own(name, 'olga@example.org');
+    await owner.act('reply', { checkId: 'scorecard', message: 'We are <b>working</b> on it.' });
+    await world.runtime.catchUp();
+    const page = await pageOf(name);
+
+    expect(page.section('replies')).toMatch(/We are <b>working<\/b> on it\..*OpenSSF Scorecard/);
+    expect(page.section('publisher')).toContain('proved control of acme');
+    expect(page.html).not.toContain('olga');
   });
 
   it('keeps the mark through an inconclusive run, shows both runs, and then explains the lapse', async () => {
