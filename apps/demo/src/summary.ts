@@ -12,7 +12,7 @@ export function summaryOf(directory: Directory, flawed: readonly { name: string 
     const entry = directory.require(name);
     const run = directory.currentRun(entry);
     const failed = (run ? reportOf(run).checks : []).filter(({ outcome }) => outcome === 'fail');
-    const why = failed.length > 0 ? `fails ${failed.map(({ id }) => id).join(', ')}` : 'fails no check';
+    const why = failed.length > 0 ? `fails ${failed.map(({ id }) => id).join(', ')}` : 'fails no check now';
     const score = String(entry.score ?? '-').padStart(3);
     return `  ${name.padEnd(width)}  ${entry.mark.padEnd(12)} ${score}  ${why}`;
   });

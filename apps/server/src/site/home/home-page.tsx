@@ -60,7 +60,7 @@ function SearchForm({ query: { q, verified, category } }: { query: SearchQuery }
         maxLength={MAX_QUERY_LENGTH}
         autocapitalize="none"
         aria-label={t('Search servers', 'Buscar servidores')}
-        placeholder={t('Name, topic, package or tool', 'Nombre, tema o herramienta')}
+        placeholder={t('Name, topic, package or tool', 'Nombre, tema, paquete…')}
       />
       {verified !== undefined && <input type="hidden" name="verified" value={String(verified)} />}
       {category !== undefined && <input type="hidden" name="category" value={category} />}
