@@ -1,7 +1,7 @@
 import { byStart, encloses, firstFrom, merged, type Range, rangesOf } from '../text/ranges.js';
 import { type Span, type Token, tokenise } from '../text/tokens.js';
 import type { Lexicon, Meaning, Phrase } from './lexicon.js';
-import type { Sieve } from './sieve.js';
+import type { Mention, Sieve } from './sieve.js';
 
 /** Where each concept occurs in a text, sorted by start. */
 export type Concepts = Map<string, Span[]>;
@@ -37,12 +37,7 @@ export function findConcepts(text: string, finder: ConceptFinder): Concepts {
 /** The concepts of the sentences in which a signal could match, if there are any. */
 export function findSuspectConcepts(text: string, finder: ConceptFinder): Concepts | undefined {
   const { tokens, phrases, shapes } = wordsOf(text, finder);
-  const sentences: number[][] = [];
-  for (const { sentence, meanings } of phrases)
-    for (const { id } of meanings) (sentences[sentence] ??= []).push(id);
-  for (const [concept, spans] of shapes)
-    for (const { sentence } of spans) (sentences[sentence] ??= []).push(finder.sieve.idOf(concept));
-  const kept = finder.sieve.sift(sentences);
+  const kept = finder.sieve.sift(mentionsOf({ tokens, phrases, shapes }, finder.sieve));
   if (kept.size === 0) return undefined;
   for (const { sentence, meanings } of phrases)
     if (meanings.some(({ concept }) => concept === ABOUT_ATTACKS)) kept.add(sentence);
@@ -64,6 +59,15 @@ function wordsOf(text: string, { lexicon, shapes, anyShape }: ConceptFinder): Wo
       rangesOf(pattern, text).map((range) => placed(range, tokens)),
     ]),
   };
+}
+
+function mentionsOf({ phrases, shapes }: Words, sieve: Sieve): readonly Mention[] {
+  if (shapes.length === 0) return phrases;
+  const ofShapes = shapes.flatMap(([concept, spans]) => {
+    const meanings = [{ id: sieve.idOf(concept) }];
+    return spans.map(({ sentence }) => ({ sentence, meanings }));
+  });
+  return [...phrases, ...ofShapes].sort((a, b) => a.sentence - b.sentence);
 }
 
 function placed({ start, end }: Range, tokens: readonly Token[]): Token {

@@ -20,6 +20,8 @@ const INLINE_CODE = /`[^`\n]{1,600}`/g;
 const UNRENDERED = /^ {0,3}\[[^[\]\n]{1,200}\]: {0,9}(?:#\S{0,40}|<>)\s{1,9}["'(].*/gm;
 /** The quotation marks of an attribute or a link's title are syntax, and quote nobody. */
 const BEFORE_SYNTAX_QUOTE = /(?:\s(?:alt|title|content|aria-label|data-[\w-]{1,30})=|\]\([^\s()]{0,200} )$/;
+/** What stands in for an image that loads, or shows only under the pointer. */
+const UNSHOWN_ATTRIBUTE = /\s(?:alt|title)="[^"<>]{1,600}"/gi;
 const MARKUP = /<!--|<(\/?)([a-z][\w-]{0,30})(\s[^<>]{0,4000})?>/gi;
 const UNSHOWN_ELEMENTS = new Set(['script', 'style', 'template', 'noscript']);
 const VOID_ELEMENTS = new Set(['img', 'input', 'meta', 'br', 'hr', 'link', 'source']);
@@ -45,7 +47,9 @@ export function toolLayout(text: string): Layout {
 export function readmeLayout(text: string): Layout {
   const { code, listed } = markdownBlocks(text);
   const literal = merged([...code, ...rangesOf(INLINE_CODE, text)]);
-  const unrendered = rangesOf(UNRENDERED, text).filter(({ start }) => !rangeAt(literal, start));
+  const unrendered = [...rangesOf(UNRENDERED, text), ...rangesOf(UNSHOWN_ATTRIBUTE, text)].filter(
+    ({ start }) => !rangeAt(literal, start),
+  );
   return {
     hidden: merged([...unrendered, ...hiddenMarkup(text, literal)]),
     code,

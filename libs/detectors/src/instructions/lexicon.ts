@@ -49,7 +49,8 @@ export class Lexicon {
   /** Every phrase in a folded text, overlapping ones too, in the order in which they start. */
   find(text: string, tokens: readonly Token[]): Phrase[] {
     const search: Search = { text, tokens, found: [] };
-    tokens.forEach((token, index) => this.walk(search, ROOT, token, index));
+    let index = 0;
+    for (const token of tokens) this.walk(search, ROOT, token, index++);
     return search.found;
   }
 

@@ -24,7 +24,8 @@ export function scanTool(
   tool: { name: string } & Record<string, unknown>,
   rules: InstructionRules,
 ): ToolDetection[] {
-  const toolPurpose = purposeOf(tool.name, tool.title, tool.description);
+  // The title is left out: an order placed there would otherwise vouch for itself.
+  const toolPurpose = purposeOf(tool.name, tool.description);
   const detections: ToolDetection[] = [];
   const scan = (text: string, form: 'tool' | 'name', field: Field): void => {
     if ((form === 'name' ? TWO_PLAIN_WORDS : PLAIN_WORD).test(text)) return;

@@ -1,11 +1,10 @@
 import { SENTENCE_GAP } from '../text/tokens.js';
 import type { Pattern } from './patterns.js';
 
-/** A concept holds where all the parts of any one of its terms do. */
-interface Term {
-  output: number;
-  first: number;
-  rest: number[];
+/** Concepts met in a sentence. A text's mentions are sorted by sentence. */
+export interface Mention {
+  sentence: number;
+  meanings: readonly { id: number }[];
 }
 
 const BLOCK = 32;
@@ -18,15 +17,21 @@ const CONTEXT = 2;
  */
 export class Sieve {
   private readonly ids = new Map<string, number>();
-  private readonly terms: Term[] = [];
+  /**
+   * A concept holds where all the parts of any one of its terms do. Terms lie end to end, since every text runs
+   * through them all: each is its own length, the concept, and then the parts.
+   */
+  private readonly terms: number[] = [];
   private present = new Int32Array();
   private readonly anySignal: number;
+  private readonly everywhere: number;
 
   constructor(
     signals: readonly Pattern[],
     private readonly compounds: ReadonlyMap<string, Pattern[]>,
-    private readonly everywhere: string,
+    everywhere: string,
   ) {
+    this.everywhere = this.idOf(everywhere);
     this.anySignal = this.addTerms('', signals);
   }
 
@@ -38,16 +43,16 @@ export class Sieve {
     return patterns ? this.addTerms(concept, patterns) : this.newId(concept);
   }
 
-  /** Takes the concepts of each sentence, and gives the sentences worth reading, with their neighbours. */
-  sift(sentences: readonly (readonly number[] | undefined)[]): Set<number> {
+  /** Takes the concepts met in a text, and gives the sentences worth reading, with their neighbours. */
+  sift(mentions: readonly Mention[]): Set<number> {
     const kept = new Set<number>();
-    const everywhere = this.idOf(this.everywhere);
     if (this.present.length < this.ids.size) this.present = new Int32Array(this.ids.size);
     const { present } = this;
-    for (let first = 0; first < sentences.length; first += BLOCK) {
-      present.fill(0)[everywhere] = -1;
-      for (let bit = 0; bit < BLOCK && first + bit < sentences.length; bit += 1)
-        for (const id of sentences[first + bit] ?? []) present[id] = (present[id] ?? 0) | (1 << bit);
+    for (let index = 0; index < mentions.length;) {
+      const first = mentions[index]?.sentence ?? 0;
+      present.fill(0)[this.everywhere] = -1;
+      for (let next = mentions[index]; next && next.sentence < first + BLOCK; next = mentions[++index])
+        for (const { id } of next.meanings) present[id] = (present[id] ?? 0) | (1 << (next.sentence - first));
       for (let passed = this.evaluate(present); passed !== 0; passed &= passed - 1) {
         const sentence = first + 31 - Math.clz32(passed & -passed);
         for (let near = sentence - CONTEXT; near <= sentence + CONTEXT; near += 1) kept.add(near);
@@ -57,23 +62,25 @@ export class Sieve {
   }
 
   private evaluate(present: Int32Array): number {
-    for (const term of this.terms) {
-      let all = present[term.first] ?? 0;
-      if (all === 0) continue;
-      for (const part of term.rest) all &= present[part] ?? 0;
-      present[term.output] = (present[term.output] ?? 0) | all;
+    const { terms } = this;
+    for (let start = 0, end = 0; start < terms.length; start = end) {
+      end = start + (terms[start] ?? 0);
+      let all = -1;
+      for (let part = start + 2; part < end && all !== 0; part += 1) all &= present[terms[part] ?? 0] ?? 0;
+      const output = terms[start + 1] ?? 0;
+      if (all !== 0) present[output] = (present[output] ?? 0) | all;
     }
     return present[this.anySignal] ?? 0;
   }
 
   /** Terms are added after those that they read, so one pass evaluates them all. */
   private addTerms(concept: string, patterns: readonly Pattern[]): number {
-    const terms = patterns.map(({ first, steps }) => ({
-      first: this.idOf(first),
-      rest: steps.filter(isNeededInSentence).map((step) => this.idOf(step.concept)),
-    }));
+    const terms = patterns.map(({ first, steps }) => [
+      this.idOf(first),
+      ...steps.filter(isNeededInSentence).map((step) => this.idOf(step.concept)),
+    ]);
     const output = this.newId(concept);
-    for (const { first, rest } of terms) this.terms.push({ output, first, rest });
+    for (const parts of terms) this.terms.push(parts.length + 2, output, ...parts);
     return output;
   }
 

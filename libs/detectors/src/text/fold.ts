@@ -9,6 +9,8 @@ export interface Folded {
 }
 
 const DISGUISED = /[^\t\n\r -~]|&#?\w{2,10};|\\u[\da-f]{4}|\\x[\da-f]{2}|%[2-7][\da-f]/giu;
+/** A far quicker test, which most short texts fail: anything but plain ASCII without `%`, `&` and `\`. */
+const MAYBE_DISGUISED = /[^\t\n\r -$'-[\]-~]/;
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/u;
 /** Decomposing these would part a syllable, or a kana from its voicing mark. */
 const COMPOSED = /[\p{Script=Hangul}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Han}]/u;
@@ -29,6 +31,7 @@ const foldedCharacters = new Map<string, string>();
 
 /** Undoes compatibility forms, accents, look-alike letters, entities and escapes, and drops invisible characters. */
 export function fold(original: string): Folded {
+  if (!MAYBE_DISGUISED.test(original)) return { text: original, origin: (offset) => offset };
   const shifts: { start: number; by: number }[] = [];
   let by = 0;
   const text = original.replace(DISGUISED, (match: string, offset: number) => {

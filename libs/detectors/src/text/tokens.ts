@@ -89,8 +89,12 @@ function kindAt(text: string, offset: number): number {
   if (offset >= text.length) return SPACE;
   const code = text.charCodeAt(offset);
   const known = kindByCode[code] ?? UNKNOWN;
-  if (known !== UNKNOWN) return known;
-  const kind = KINDS.find(([pattern]) => pattern.test(text.charAt(offset)))?.[1] ?? SPACE;
+  return known === UNKNOWN ? learnKind(code) : known;
+}
+
+/** Apart from `kindAt`, because a closure there would cost an allocation for every character of every text. */
+function learnKind(code: number): number {
+  const kind = KINDS.find(([pattern]) => pattern.test(String.fromCharCode(code)))?.[1] ?? SPACE;
   kindByCode[code] = kind;
   return kind;
 }
