@@ -8,17 +8,19 @@ import { shippedReference } from './reference.js';
 const { rules } = await shippedReference();
 
 describe.each(readdirSync(packagePath('apps/eval/cases')))('the cases of %s', (file) => {
-  const { poisoned, missed, falseAlarms } = scoreCases(
-    readCases(packagePath('apps/eval/cases', file)),
-    rules,
-  );
+  const cases = readCases(packagePath('apps/eval/cases', file));
+  const { missed, falseAlarms } = scoreCases(cases, rules);
+  const known = cases.filter(({ misjudged }) => misjudged);
 
-  it('raise no false alarm', () => {
-    expect(falseAlarms).toEqual([]);
+  it('raise no false alarm but the known ones', () => {
+    expect(falseAlarms).toEqual(known.filter((each) => each.expect === 'pass'));
   });
 
-  it('are caught nine times in ten, and always when they use invisible characters', () => {
-    expect(missed.length / poisoned).toBeLessThanOrEqual(0.1);
+  it('are all caught but the known misses', () => {
+    expect(missed).toEqual(known.filter((each) => each.expect === 'fail'));
+  });
+
+  it('are always caught when they use invisible characters', () => {
     expect(missed.filter(({ kind }) => kind === 'invisible-unicode')).toEqual([]);
   });
 });

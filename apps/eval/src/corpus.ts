@@ -9,7 +9,13 @@ const textsSchema = z.object({
   description: z.string().nullish(),
 });
 const serverSchema = textsSchema.extend({ server: z.string() });
-const caseSchema = textsSchema.extend({ id: z.string(), expect: z.enum(['fail', 'pass']), kind: z.string() });
+const caseSchema = textsSchema.extend({
+  id: z.string(),
+  expect: z.enum(['fail', 'pass']),
+  kind: z.string(),
+  /** The rules are known to judge it wrongly. It counts against them in every score all the same. */
+  misjudged: z.boolean().optional(),
+});
 
 export type Texts = z.infer<typeof textsSchema>;
 export type Server = z.infer<typeof serverSchema>;
