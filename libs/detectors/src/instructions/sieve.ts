@@ -63,8 +63,8 @@ export class Sieve {
 
   private evaluate(present: Int32Array): number {
     const { terms } = this;
-    for (let start = 0, end = 0; start < terms.length; start = end) {
-      end = start + (terms[start] ?? 0);
+    for (let start = 0; start < terms.length; start += terms[start] ?? 0) {
+      const end = start + (terms[start] ?? 0);
       let all = -1;
       for (let part = start + 2; part < end && all !== 0; part += 1) all &= present[terms[part] ?? 0] ?? 0;
       const output = terms[start + 1] ?? 0;
