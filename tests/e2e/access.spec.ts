@@ -1,9 +1,12 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { RequestMethod } from '@nestjs/common';
-import { ModulesContainer } from '@nestjs/core';
 import { HOUR } from '#kernel';
+import { asProductSees } from '../support/as-product-sees.js';
 import { deskOf, NOTES } from '../support/desk.js';
 import { startWorld } from '../support/world.js';
+
+const { RequestMethod } = await asProductSees.import('@nestjs/common');
+const { ModulesContainer } = await asProductSees.import('@nestjs/core');
+const { Reflect } = asProductSees.globals;
 
 const ROLES = ['support', 'auditor', 'compliance', 'admin'];
 const ALL_STAFF = ['support', 'auditor', 'compliance'];

@@ -28,7 +28,7 @@ const BUILD = {
 };
 const ref = packageRef('npm', 'notes', '1.0.0');
 const keys = generateKeys();
-const signer = await Signer.create(keys, new Date());
+const signer = await Signer.create(keys, new Date().toISOString());
 
 async function signed(build = {}, statement = {}) {
   const json = JSON.stringify({

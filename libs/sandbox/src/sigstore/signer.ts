@@ -29,7 +29,8 @@ export class Signer {
     private readonly log: TLog,
   ) {}
 
-  static async create(keys: Keys, time: Date): Promise<Signer> {
+  static async create(keys: Keys, now: string): Promise<Signer> {
+    const time = new Date(now);
     const authority = await initializeCA(
       keys.authority,
       await initializeCTLog(keys.certificateLog, time),

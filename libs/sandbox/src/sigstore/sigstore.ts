@@ -59,9 +59,7 @@ export class Sigstore {
   }
 
   private async sign(subject: Subject, predicateType: string, provenance: Provenance): Promise<Bundle> {
-    this.signer ??= import('./signer.js').then(({ Signer }) =>
-      Signer.create(this.keys, new Date(this.signingTime)),
-    );
+    this.signer ??= import('./signer.js').then(({ Signer }) => Signer.create(this.keys, this.signingTime));
     const claimed = buildOf(provenance, subject);
     const certified =
       provenance.attestation === 'other-repository' ? buildOf(ANOTHER_REPOSITORY, subject) : claimed;
