@@ -122,6 +122,19 @@ describe('A read model', () => {
     expect(rows(model)).toEqual([1]);
   });
 
+  it('keeps the old rows, and stays writable, when a rebuild fails', async () => {
+    await write('note-1', [1]);
+    const model = open();
+    await model.catchUp();
+    const apply = () => {
+      throw new Error('broken');
+    };
+    await expect(open(log, { apply }).rebuild()).rejects.toThrow('broken');
+    await write('note-2', [2]);
+    await model.catchUp();
+    expect(rows(model)).toEqual([1, 2]);
+  });
+
   it('serves the old rows until a rebuild commits', async () => {
     await write('note-1', [1, 2]);
     const serving = open();

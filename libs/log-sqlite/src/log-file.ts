@@ -1,5 +1,5 @@
 import { messageOf, UnavailableError } from '#kernel';
-import { Database, isCorrupt, sqliteCode } from '#kernel/sqlite';
+import { Database, isCorrupt } from '#kernel/sqlite';
 import { prepareSchema } from './schema.js';
 
 interface PendingWrite {
@@ -12,6 +12,8 @@ interface PendingWrite {
 export class LogFile {
   private readonly db: Database;
   private pending: PendingWrite[] = [];
+  /** Once the file is known to be corrupt, nothing more is written to it. */
+  private corruption: UnavailableError | undefined;
 
   constructor(private readonly path: string) {
     let db: Database | undefined;
@@ -35,6 +37,7 @@ export class LogFile {
 
   /** Resolves once the write is on disk. `work` reports a refusal by its result: throwing fails the whole group. */
   write<T>(work: (db: Database) => T): Promise<T> {
+    if (this.corruption) return Promise.reject(this.corruption);
     return new Promise<T>((resolve, reject) => {
       if (this.pending.push({ work, resolve, reject }) === 1) setImmediate(() => this.commit());
     });
@@ -58,10 +61,12 @@ export class LogFile {
   }
 
   private unavailable(cause: unknown): UnavailableError {
-    const damaged = isCorrupt(cause) || (sqliteCode(cause) === null && cause instanceof SyntaxError);
+    const damaged = isCorrupt(cause) || cause instanceof SyntaxError;
     const message = damaged
       ? `The log at ${this.path} is corrupt (${messageOf(cause)}). It was left as it is: move it aside and restore a backup`
       : `The log at ${this.path} cannot be used: ${messageOf(cause)}`;
-    return new UnavailableError(message, { cause });
+    const error = new UnavailableError(message, { cause });
+    if (damaged) this.corruption = error;
+    return error;
   }
 }

@@ -1,11 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { messageOf } from '../errors.js';
 
 export type SqlValue = string | number | Uint8Array | null;
 
 const BUSY_TIMEOUT_MS = 15_000;
-const SQLITE = { busy: 5, corrupt: 11, notADatabase: 26 };
+const CORRUPTION =
+  /^(database disk image is malformed|file is not a database|malformed database schema|fts5: corruption|vtable constructor failed)/;
 
 /** One SQLite connection that prepares each statement once. */
 export class Database {
@@ -36,7 +38,7 @@ export class Database {
 
   /** Gives the number of rows changed. */
   run(sql: string, ...values: SqlValue[]): number {
-    return Number(this.prepare(sql).run(...values).changes);
+    return this.prepare(sql).run(...values).changes;
   }
 
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- only the SQL knows the row's shape
@@ -61,8 +63,16 @@ export class Database {
     }
   }
 
+  /** The driver lets go of the file only once its statements are collected, so what closing would do is done here. */
   close(): void {
-    if (this.connection.isOpen) this.connection.close();
+    if (!this.connection.isOpen) return;
+    try {
+      if (this.connection.isTransaction) this.exec('ROLLBACK');
+      this.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // The file is damaged or the disk is full. What was committed stays in the write-ahead log.
+    }
+    this.connection.close();
   }
 
   private prepare(sql: string): StatementSyncInstance {
@@ -72,17 +82,12 @@ export class Database {
   }
 }
 
-/** SQLite's primary result code, or null if the error is not SQLite's. */
-export function sqliteCode(error: unknown): number | null {
-  const code = typeof error === 'object' && error !== null && 'errcode' in error ? error.errcode : null;
-  return typeof code === 'number' ? code & 0xff : null;
-}
+// These go by SQLite's own messages, because the driver gives no code to an error in the middle of a query.
 
 export function isBusy(error: unknown): boolean {
-  return sqliteCode(error) === SQLITE.busy;
+  return /^database (table )?is locked/.test(messageOf(error));
 }
 
 export function isCorrupt(error: unknown): boolean {
-  const code = sqliteCode(error);
-  return code === SQLITE.corrupt || code === SQLITE.notADatabase;
+  return CORRUPTION.test(messageOf(error));
 }

@@ -12,8 +12,8 @@ export interface StoredReply {
 const MEBIBYTE = 1024 * 1024;
 const MAX_BODY_BYTES = 4 * MEBIBYTE;
 const REOPEN_AFTER_MS = 30_000;
-/** SQLITE_CORRUPT and SQLITE_NOTADB. */
-const DAMAGED = new Set([11, 26]);
+/** By message, because the driver gives no code to an error in the middle of a query. */
+const DAMAGED = /malformed|file is not a database/;
 
 const SCHEMA = `
   PRAGMA journal_mode = WAL;
@@ -132,5 +132,5 @@ class ReplyTable {
 }
 
 function isDamage(error: unknown): boolean {
-  return DAMAGED.has(((error as { errcode?: number }).errcode ?? 0) & 0xff);
+  return DAMAGED.test(String(error));
 }
