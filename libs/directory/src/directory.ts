@@ -43,12 +43,17 @@ export interface Stats {
   probeFailures: Record<(typeof FAILURE_REASONS)[number], number>;
 }
 
+type Glance = Pick<ListingRow, 'mark' | 'score' | 'revision' | 'category'>;
+
+const MAX_GLANCES = 50_000;
+
 const SELECT_RUN = `SELECT run, judgements.judgement FROM listings JOIN runs ON runs.listing = listings.id
   JOIN judgements ON judgements.listing = listings.id AND digest = runs.judgement WHERE name = ?`;
 
 /** The public's questions, answered from the read model alone. */
 export class Directory {
   private readonly model: ReadModel;
+  private glanced = { stamp: '', byName: new Map<string, Glance>() };
 
   constructor(readModels: ReadModels) {
     this.model = readModels.of(directoryProjection);
@@ -72,11 +77,15 @@ export class Directory {
     return entry;
   }
 
-  /** The little that a badge, or a cache of anything larger, needs. */
-  glance(name: string): Pick<ListingRow, 'mark' | 'score' | 'revision' | 'category'> | undefined {
-    return this.model.read((db) =>
-      db.get('SELECT mark, score, revision, category FROM listings WHERE name = ?', name),
-    );
+  /** The little that a badge, or a cache of anything larger, needs. It is remembered until anything changes. */
+  glance(name: string): Glance | undefined {
+    const stamp = this.model.stamp();
+    if (stamp !== this.glanced.stamp || this.glanced.byName.size >= MAX_GLANCES)
+      this.glanced = { stamp, byName: new Map() };
+    const sql = 'SELECT mark, score, revision, category FROM listings WHERE name = ?';
+    const glance = this.glanced.byName.get(name) ?? this.model.read((db) => db.get<Glance>(sql, name));
+    if (glance) this.glanced.byName.set(name, glance);
+    return glance;
   }
 
   /** The last ten, newest first, as they were recorded. */

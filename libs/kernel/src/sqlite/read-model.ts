@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UnavailableError } from '../errors.js';
@@ -18,12 +18,14 @@ export interface ReadModelStatus {
 }
 
 const LOCK_RETRY_MS = 25;
+const MAX_BYTES_CHECKED_AT_START = 8 * 1024 * 1024;
 
 /** A projection's tables in a local SQLite file, which several processes may share. */
 export class ReadModel {
   private opened: Database | undefined;
   private readonly file: string;
   private behindSince: number | null = Date.now();
+  private stampOfTurn: string | undefined;
   private error: string | null = null;
   /** Ends the subscription in hand, so that following starts again from the checkpoint. */
   private interrupt = new AbortController();
@@ -44,6 +46,18 @@ export class ReadModel {
     } catch (error) {
       throw this.recoverFrom(error);
     }
+  }
+
+  /**
+   * Changes whenever the tables do, whichever process wrote them. It is read once in a turn of the event loop:
+   * the requests of that turn had all arrived before it, so none can miss a write that it followed.
+   */
+  stamp(): string {
+    if (this.stampOfTurn === undefined) {
+      this.stampOfTurn = this.read(readCheckpoint)?.hash ?? '';
+      setImmediate(() => (this.stampOfTurn = undefined));
+    }
+    return this.stampOfTurn;
   }
 
   /** Applies everything up to the log's head, so that a writer sees its own write. */
@@ -69,7 +83,7 @@ export class ReadModel {
 
   /** Builds the tables afresh in one transaction. Until it commits, every reader sees the old ones. */
   async rebuild(): Promise<void> {
-    this.checkIntegrity();
+    this.openSound(Infinity);
     const db = this.open();
     try {
       await whenUnlocked(() => db.exec('BEGIN IMMEDIATE'));
@@ -94,12 +108,7 @@ export class ReadModel {
   }
 
   private get db(): Database {
-    try {
-      return (this.opened ??= this.open());
-    } catch (error) {
-      if (!isCorrupt(error)) throw error;
-      return this.replace(error);
-    }
+    return this.opened ?? this.openSound(MAX_BYTES_CHECKED_AT_START);
   }
 
   /** False if the tables were reset on the way, and feeding must start again. */
@@ -141,7 +150,10 @@ export class ReadModel {
   }
 
   private write<T>(work: (db: Database) => T): Promise<T> {
-    return whenUnlocked(() => this.db.transaction(() => work(this.db)));
+    return whenUnlocked(() => {
+      this.stampOfTurn = undefined;
+      return this.db.transaction(() => work(this.db));
+    });
   }
 
   private open(): Database {
@@ -164,13 +176,16 @@ export class ReadModel {
     }
   }
 
-  private checkIntegrity(): void {
+  /** Opens the file, and replaces it if it is corrupt. In one larger than `checkUpTo`, damage shows when it is read. */
+  private openSound(checkUpTo: number): Database {
     try {
-      const result = this.db.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check;
-      if (result !== 'ok') this.replace(result);
+      const db = (this.opened ??= this.open());
+      if (statSync(this.file).size > checkUpTo) return db;
+      const result = db.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check;
+      return result === 'ok' ? db : this.replace(result);
     } catch (error) {
       if (!isCorrupt(error)) throw error;
-      this.recoverFrom(error);
+      return this.replace(error);
     }
   }
 
