@@ -3,10 +3,9 @@ import { CommanderError } from 'commander';
 import { EXIT } from './exit-codes.js';
 import { createProgram } from './program.js';
 
-// A reader such as `head` may leave early, which is no error.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
+// A reader such as `head` may leave early. The command goes on, so that its exit code still tells the truth.
+process.stdout.on('error', (error) => {
+  if (!isClosedPipe(error)) throw error;
 });
 process.stderr.on('error', () => undefined);
 
@@ -14,5 +13,9 @@ try {
   await createProgram().parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
-  else process.exitCode = (await import('./report-error.js')).reportError(error);
+  else if (!isClosedPipe(error)) process.exitCode = (await import('./report-error.js')).reportError(error);
+}
+
+function isClosedPipe(error: unknown): boolean {
+  return (error as NodeJS.ErrnoException | null)?.code === 'EPIPE';
 }

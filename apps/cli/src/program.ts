@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { addAuditCommands } from './commands/audit.js';
 import { addCheckingCommands } from './commands/checking.js';
@@ -6,6 +5,7 @@ import { addIntakeCommands } from './commands/intake.js';
 import { addOperationsCommands } from './commands/operations.js';
 import { addServingCommands } from './commands/serving.js';
 import { addStaffCommands } from './commands/staff.js';
+import { packageVersion } from './version.js';
 
 const EPILOGUE = `
 Examples:
@@ -31,9 +31,4 @@ export function createProgram(): Command {
   addOperationsCommands(program);
   addAuditCommands(program.commandsGroup('Audit:'));
   return program.commandsGroup('Help:').helpCommand(true);
-}
-
-export function packageVersion(): string {
-  const manifest = readFileSync(new URL('../../../../package.json', import.meta.url), 'utf8');
-  return (JSON.parse(manifest) as { version: string }).version;
 }

@@ -1,7 +1,7 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Report, reportOf } from '#verification';
-import { packageVersion } from '../../program.js';
+import { packageVersion } from '../../version.js';
 import { outagesOf } from '../check-outcome.js';
 import { messageOf, type PlacedRun, type Result, resultsOf } from './results.js';
 import type { Rule } from './rules.js';
