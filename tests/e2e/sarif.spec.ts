@@ -53,7 +53,8 @@ describe('check --format sarif', () => {
         level,
         source
           .split('\n')
-          [region.startLine - 1].slice(region.startColumn - 1)
+          .at(region.startLine - 1)
+          .slice(region.startColumn - 1)
           .replace(/,$/, ''),
       ];
     };

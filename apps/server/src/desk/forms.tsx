@@ -59,7 +59,7 @@ export function Input({
   const { name, id = name, value, optional = false } = field;
   return (
     <Field {...field}>
-      <input id={id} name={name} type={type as 'text'} value={value} required={!optional} />
+      <input id={id} name={name} type={type} value={value} required={!optional} />
     </Field>
   );
 }

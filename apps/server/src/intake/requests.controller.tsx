@@ -1,5 +1,5 @@
-import { Body, Controller, HttpCode, Post, Res, UseFilters } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
+import { Body, Controller, HttpCode, Post, Req, Res, UseFilters } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { type RequestOutcome, requestOutcomeSchema, VisitorRequests } from '#intake';
 import { Allow } from '../http/access.js';
@@ -29,8 +29,11 @@ export class RequestsController {
     response: requestOutcomeSchema,
     status: 202,
   })
-  request(@Body({ schema: requestSchema }) { target }: Request): Promise<RequestOutcome> {
-    return this.requests.request(target);
+  request(
+    @Body({ schema: requestSchema }) { target }: Request,
+    @Req() { id }: FastifyRequest,
+  ): Promise<RequestOutcome> {
+    return this.requests.request(target, id);
   }
 
   @Post('requests')
@@ -40,6 +43,6 @@ export class RequestsController {
     @Body({ schema: requestSchema }) { target }: Request,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    this.pages.send(reply, <RequestPage {...await this.requests.request(target)} />, 202);
+    this.pages.send(reply, <RequestPage {...await this.requests.request(target, reply.request.id)} />, 202);
   }
 }

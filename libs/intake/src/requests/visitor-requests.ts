@@ -20,7 +20,6 @@ import { readRegistryRow } from '../registry-row.js';
 
 /** However many visitors ask, one server's endpoint is probed no more often than this. */
 const REST_BETWEEN_RUNS = 5 * MINUTE;
-const VISITOR = { actor: 'visitor' };
 
 export const requestOutcomeSchema = z.object({
   server: z.string(),
@@ -41,7 +40,8 @@ export class VisitorRequests {
     private readonly clock: Clock,
   ) {}
 
-  async request(input: string): Promise<RequestOutcome> {
+  async request(input: string, correlationId?: string): Promise<RequestOutcome> {
+    const cause = { actor: 'visitor', correlationId };
     // Without its version: a stranger must not get a package judged by an old release.
     const target = parseTarget(parseTarget(input, 'visitor').name, 'visitor');
     const server = target.name;
@@ -50,10 +50,10 @@ export class VisitorRequests {
     const isResting = lastRun !== null && this.clock.now() < later(lastRun.ranAt, REST_BETWEEN_RUNS);
     if (isResting && markOf(standing) !== 'removed') return { server, outcome: 'checked-recently' };
 
-    if (!registration) await this.commands.execute(new RegisterListing(await this.find(target), VISITOR));
+    if (!registration) await this.commands.execute(new RegisterListing(await this.find(target), cause));
     // This request joins the one that waits, whose run could use look-ups from before now.
     if (request) await this.worker.forgetLookUps();
-    await this.commands.execute(new RequestCheckRun(server, { trigger: 'visitor' }, VISITOR));
+    await this.commands.execute(new RequestCheckRun(server, { trigger: 'visitor' }, cause));
     await this.directory.catchUp();
     return { server, outcome: registration ? 'queued' : 'listed' };
   }

@@ -11,12 +11,6 @@ import { languageParameter } from '../../http/query.js';
 import type { RouteDoc } from '../../http/route-config.js';
 import { type Badge, type BadgeFormat, renderBadges, shieldSchema } from './badges.js';
 
-declare module 'fastify' {
-  interface FastifyContextConfig {
-    doc?: RouteDoc;
-  }
-}
-
 type BadgeRequest = FastifyRequest<{ Params: { '*': string }; Querystring: { lang?: unknown } }>;
 
 const DOC: RouteDoc = {
