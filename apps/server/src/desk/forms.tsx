@@ -57,9 +57,11 @@ export function Input({
   ...field
 }: FieldProps & { type?: 'text' | 'email' | 'date' | 'datetime-local' }): VNode {
   const { name, id = name, value, optional = false } = field;
+  // Preact types each kind of input apart, and takes no union of kinds.
+  const kind = { type } as { type: 'text' };
   return (
     <Field {...field}>
-      <input id={id} name={name} type={type} value={value} required={!optional} />
+      <input id={id} name={name} {...kind} value={value} required={!optional} />
     </Field>
   );
 }
