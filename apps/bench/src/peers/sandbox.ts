@@ -1,0 +1,64 @@
+import {
+  type LoggedRequest,
+  type Sandbox,
+  type SandboxEnv,
+  type Service,
+  startSandbox,
+  UPSTREAMS,
+} from '#sandbox';
+import { offer } from '../peer.js';
+
+/** The requests that one service received, in order. */
+export interface Traffic {
+  origin: string;
+  isEndpoint: boolean;
+  requests: LoggedRequest[];
+}
+
+let sandbox: Sandbox;
+
+async function services(): Promise<[Service, boolean][]> {
+  const hosts = (await sandbox.hosts()).map((host): [Service, boolean] => [host, true]);
+  return [...UPSTREAMS.map((name): [Service, boolean] => [sandbox[name], false]), ...hosts];
+}
+
+const api = {
+  async start(options: { latencyMs?: number; logRequests?: boolean }): Promise<SandboxEnv> {
+    sandbox = await startSandbox(options);
+    return sandbox.env;
+  },
+
+  async populate(options: { count: number; hangingShare?: number }): Promise<string[]> {
+    return (await sandbox.populate(options)).names;
+  },
+
+  async publishOne(): Promise<string> {
+    return (await sandbox.publish({ name: 'io.github.acme/notes' })).name;
+  },
+
+  /** One endpoint with ten tools on each of so many hosts. */
+  endpoints(hosts: number): Promise<string[]> {
+    const tools = Array.from({ length: 10 }, (_, n) => ({
+      name: `get_item_${n}`,
+      description: 'Gets an item by its id.',
+    }));
+    return Promise.all(
+      Array.from({ length: hosts }, (_, n) => sandbox.endpoint({ host: `host-${n}`, tools })),
+    );
+  },
+
+  /** Gives the traffic since the last call. */
+  async takeTraffic(): Promise<Traffic[]> {
+    return (await services()).map(([service, isEndpoint]) => {
+      const { url, requests } = service;
+      service.forgetRequests();
+      return { origin: url, isEndpoint, requests };
+    });
+  },
+
+  githubQuotaUsed: (): number => sandbox.github.quotaUsed,
+  close: (): Promise<void> => sandbox.close(),
+};
+
+export type SandboxApi = typeof api;
+offer(api);

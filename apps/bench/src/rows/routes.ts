@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import autocannon from 'autocannon';
+import { atLeast, inTurns, type Plan, type Row } from '../measure.js';
+import { startPeer } from '../peer.js';
+import type { BareFastifyApi } from '../peers/bare-fastify.js';
+import type { SelloApi } from '../peers/sello.js';
+import { sweptDirectory } from '../swept.js';
+
+const CONNECTIONS = 32;
+const SECONDS = 3;
+
+export async function routes(plan: Plan): Promise<Row[]> {
+  const { env, names } = await sweptDirectory(plan);
+  const [sello, bare] = await Promise.all([
+    startPeer<SelloApi>('sello'),
+    startPeer<BareFastifyApi>('bare-fastify'),
+  ]);
+  const url = await sello.call('start', { env });
+  const textAt = async (path: string): Promise<string> => (await fetch(url + path)).text();
+  const listings: [string, string][] = [];
+  for (const name of names) listings.push([name, await textAt(listingPath(name))]);
+  const bareUrl = await bare.call('start', {
+    file: join(plan.folder, 'bare.sqlite'),
+    badge: await textAt(badgePath(names[0] ?? '')),
+    listings,
+  });
+
+  const compare = (paths: string[]): Promise<[number, number]> =>
+    inTurns(
+      plan.rounds,
+      () => rateOf(url, paths),
+      () => rateOf(bareUrl, paths),
+    );
+  const rows = [
+    atLeast(0.8, 'badges, against bare Fastify with a fixed SVG', '/s', await compare(names.map(badgePath))),
+    atLeast(
+      0.6,
+      'a listing as JSON, against bare Fastify with a one-row look-up',
+      '/s',
+      await compare(names.map(listingPath)),
+    ),
+  ];
+  await Promise.all([sello.stop(), bare.stop()]);
+  return rows;
+}
+
+function badgePath(name: string): string {
+  return `/badge/${encodeURIComponent(name)}.svg`;
+}
+
+function listingPath(name: string): string {
+  return `/api/v1/servers/${encodeURIComponent(name)}`;
+}
+
+async function rateOf(url: string, paths: readonly string[]): Promise<number> {
+  const result = await autocannon({
+    url,
+    connections: CONNECTIONS,
+    duration: SECONDS,
+    requests: paths.map((path) => ({ path })),
+  });
+  if (result.non2xx + result.errors > 0)
+    throw new Error(`${url} failed ${result.non2xx + result.errors} requests`);
+  return result.requests.average;
+}
