@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
+import canonicalize from 'canonicalize';
 import fc from 'fast-check';
 import { z } from 'zod';
 import {
@@ -196,4 +197,28 @@ it('repairs any text so that it has a canonical form', () => {
       });
     }),
   );
+});
+
+describe('canonical JSON', () => {
+  it('agrees with the reference implementation of RFC 8785', () => {
+    const values = fc.oneof(
+      fc.jsonValue({ stringUnit: 'binary' }),
+      fc.dictionary(
+        fc.oneof(fc.nat().map(String), fc.string({ unit: 'binary' })),
+        fc.option(fc.nat(), { nil: undefined }),
+        {
+          maxKeys: 300,
+          size: 'large',
+        },
+      ),
+    );
+    fc.assert(
+      fc.property(values, (value) => expect(canonicalJson(value)).toBe(canonicalize(value))),
+      { numRuns: 500 },
+    );
+  });
+
+  it.each([[NaN], [Infinity], ['\ud800'], [{ '\udc00': 1 }], [1n]])('refuses %p', (value) => {
+    expect(() => canonicalJson([value])).toThrow();
+  });
 });

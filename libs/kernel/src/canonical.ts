@@ -1,10 +1,14 @@
 import { hash } from 'node:crypto';
-import canonicalize from 'canonicalize';
+import { configure } from 'safe-stable-stringify';
+
+/** Sorted keys and JavaScript's own numbers are all that RFC 8785 adds to JSON. */
+const sortedJson = configure({ strict: true });
 
 /** RFC 8785. Pass plain JSON only, with strangers' text repaired by `wellFormed`. */
 export function canonicalJson(value: unknown): string {
-  const text = canonicalize(value);
+  const text = sortedJson(value);
   if (text === undefined) throw new TypeError('The value has no JSON form');
+  if (withoutLoneSurrogates(text) !== text) throw new TypeError('Canonical JSON allows no lone surrogate');
   return text;
 }
 
@@ -18,10 +22,11 @@ export function digestOf(value: unknown): string {
 
 /** A plain JSON copy without lone surrogates or infinite numbers, which canonical JSON forbids. */
 export function wellFormed<T>(value: T): T {
-  const json = JSON.stringify(value);
+  return JSON.parse(withoutLoneSurrogates(JSON.stringify(value))) as T;
+}
+
+function withoutLoneSurrogates(json: string): string {
   // JSON.stringify escapes a surrogate only when it stands alone.
-  const repaired = json.includes('\\ud')
-    ? json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|.)/g, (escape) => (escape.length === 6 ? '\uFFFD' : escape))
-    : json;
-  return JSON.parse(repaired) as T;
+  if (!json.includes('\\ud')) return json;
+  return json.replace(/\\(?:ud[89a-f][0-9a-f]{2}|.)/g, (escape) => (escape.length === 6 ? '\uFFFD' : escape));
 }
