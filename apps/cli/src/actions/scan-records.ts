@@ -28,7 +28,7 @@ const recordSchema = z
   })
   .refine(({ tools, readme }) => (tools ?? readme ?? null) !== null, 'expected "tools" or "readme"');
 
-/** Reads a README, a tools/list result or JSON Lines. One bad record refuses the file, so that results always match its lines. */
+/** Reads a README, a tools/list result, or records as an array or JSON Lines. One bad record refuses the file, so that results always match its lines. */
 export function readScanRecords(source: string, file: string): ScanRecord[] {
   if (source.trim() === '') throw new InputError(`${file} is empty`);
   if (source.includes('\0')) throw new InputError(`${file} is not a text file`);
@@ -37,13 +37,23 @@ export function readScanRecords(source: string, file: string): ScanRecord[] {
     (!/\.(md|markdown|rst)$/i.test(file) && /^\s*(\{\s*["}]|\[\s*[{\]])/.test(source));
   if (!isJson) return [recordOf({ readme: source.toWellFormed() }, file)];
 
-  const lines = source
-    .split(/\r\n|[\r\n]/)
-    .map((text, index) => ({ text, number: index + 1 }))
-    .filter(({ text }) => text.trim() !== '');
-  const isJsonLines = lines.length > 1 && parseJson(lines[0]?.text ?? '').ok;
-  if (!isJsonLines) return [recordOf(jsonOf(source, file, 1), file)];
-  return lines.map(({ text, number }) => recordOf(jsonOf(text, file, number), `${file}, line ${number}`));
+  const [first, second] = linesOf(source);
+  const isJsonLines = first && second && parseJson(first.text).ok;
+  if (!isJsonLines) return recordsIn(jsonOf(source, file, 1), file);
+  return Array.from(linesOf(source), ({ text, number }) =>
+    recordsIn(jsonOf(text, file, number), `${file}, line ${number}`),
+  ).flat();
+}
+
+/** The lines that are not blank, one at a time: a list of them all can outgrow the heap. */
+function* linesOf(source: string): Generator<{ text: string; number: number }> {
+  let [number, counted] = [1, 0];
+  for (const { 0: text, index } of source.matchAll(/[^\r\n]+/g)) {
+    for (; counted < index; counted++)
+      if (source[counted] === '\r' || (source[counted] === '\n' && source[counted - 1] !== '\r')) number++;
+    counted += text.length;
+    if (text.trim() !== '') yield { text, number };
+  }
 }
 
 function jsonOf(source: string, file: string, line: number): unknown {
@@ -52,6 +62,19 @@ function jsonOf(source: string, file: string, line: number): unknown {
   if (parsed.reason === 'too-deep')
     throw new InputError(`${file}, line ${line}: nested more than ${MAX_JSON_DEPTH} levels deep`);
   return parseJsonInput(source, file, line);
+}
+
+/** An array holds either records or the tools of one record. */
+function recordsIn(json: unknown, label: string): ScanRecord[] {
+  if (!Array.isArray(json) || !json.some(looksLikeRecord)) return [recordOf(json, label)];
+  return json.map((each, index) => recordOf(each, `${label}, record ${index + 1}`));
+}
+
+/** A tool may have any field, and must not escape a full scan by posing as a record. */
+function looksLikeRecord(json: unknown): boolean {
+  return (
+    isObject(json) && !('inputSchema' in json) && ['tools', 'readme', 'result'].some((key) => key in json)
+  );
 }
 
 function recordOf(json: unknown, label: string): ScanRecord {

@@ -61,7 +61,7 @@ export function addCheckingCommands(program: Command): void {
     )
     .argument(
       '<file>',
-      'a tools/list result, a README, or JSON Lines of {tools, readme} (- for standard input)',
+      'a tools/list result, a README, or an array or JSON Lines of {tools, readme} (- for standard input)',
     )
     .option('--json', 'print one JSON line for each record')
     .addHelpText('after', examples('scan README.md', 'scan tools.json --json'))
