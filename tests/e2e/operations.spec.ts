@@ -158,15 +158,16 @@ describe('the command line', () => {
     expect({ code, stderr }).toEqual({ code: 1, stderr: '' });
   });
 
-  it('shows examples in the help of every command', async () => {
+  it('shows examples in the help of every command and subcommand', async () => {
     const script = `
       const { createProgram } = await import('./dist/apps/cli/src/program.js');
-      for (const command of createProgram().commands) command.outputHelp();`;
+      const within = (command) => [command, ...command.commands.flatMap(within)];
+      for (const command of within(createProgram())) command.outputHelp();`;
     const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script], {
       cwd: packagePath(),
     });
     const helps = stdout.split(/^Usage: /m).slice(1);
-    expect(helps.length).toBeGreaterThan(10);
+    expect(helps).toContainEqual(expect.stringMatching(/^sello key rotate/));
     expect(helps.filter((help) => !help.includes('Examples:'))).toEqual([]);
   });
 });

@@ -126,25 +126,30 @@ function addKeys(program: Command): void {
     .command('show', { isDefault: true })
     .description('print the verifier key that signs now')
     .option('--json', 'print it as JSON')
+    .addHelpText('after', examples('key show > key.txt'))
     .action(async (options: JsonOption) => (await actions()).showKey(options));
   key
     .command('list')
     .description('list every key that has signed this log')
     .option('--json', 'print an array')
+    .addHelpText('after', examples('key list --json'))
     .action(async (options: JsonOption) => (await actions()).listKeys(options));
   key
     .command('rotate')
     .description('hand over to a new signing key, and print it')
+    .addHelpText('after', examples('key rotate > key.txt'))
     .action(async () => (await actions()).rotateKey());
   key
     .command('backup')
     .description('write the signing keys and the keys to personal data, still protected by SELLO_SECRET')
     .argument('<file>', 'where to write them (- for standard output)')
+    .addHelpText('after', examples('key backup keys.json'))
     .action(async (file: string) => (await actions()).backUpKeys(file));
   key
     .command('restore')
     .description('load a key backup; it needs the SELLO_SECRET that it was made under')
     .argument('<file>', 'the backup (- for standard input)')
+    .addHelpText('after', examples('key restore keys.json'))
     .action(async (file: string) => {
       process.exitCode = await (await actions()).restoreKeys(file);
     });
@@ -160,12 +165,14 @@ function addPolicy(program: Command): void {
   policy
     .command('show')
     .description('print the policy in force, as a policy file')
+    .addHelpText('after', examples('policy show > mine.json'))
     .action(async () => (await actions()).showPolicy());
   policy
     .command('try')
     .description('list who would gain or lose the mark, and why, from stored evidence')
     .argument('<file>', file)
     .option('--json', 'print the result as JSON')
+    .addHelpText('after', examples('policy try strict', 'policy try mine.json --json'))
     .action(async (path: string, options: JsonOption) => {
       process.exitCode = await (await actions()).tryPolicy(path, options);
     });
@@ -173,20 +180,23 @@ function addPolicy(program: Command): void {
     .command('adopt')
     .description('judge later runs by this policy; earlier runs keep theirs')
     .argument('<file>', file)
+    .addHelpText('after', examples('policy adopt mine.json'))
     .action(async (path: string) => (await actions()).adoptPolicy(path));
 }
 
 function addEvidence(program: Command): void {
+  const example = examples('evidence take-down sha256:4f1c… --reason "Holds a private address"');
   program
     .command('evidence')
     .description('take down an evidence record')
-    .addHelpText('after', examples('evidence take-down sha256:4f1c… --reason "Holds a private address"'))
+    .addHelpText('after', example)
     .command('take-down')
     .description(
       'destroy one evidence body for good; proofs still hold, but its runs can no longer be replayed',
     )
     .argument('<digest>', 'its digest, as a report shows it')
     .requiredOption('--reason <text>', 'why; it stays in the log, and is in every bundle')
+    .addHelpText('after', example)
     .action(async (digest: string, { reason }: { reason: string }) => {
       await (await import('../actions/take-down.js')).takeDown(digest, reason);
     });

@@ -25,6 +25,7 @@ export function addStaffCommands(program: Command): void {
     .command('list')
     .description('list the tokens that work, by name and role')
     .option('--json', 'print one JSON document')
+    .addHelpText('after', examples('staff list', 'staff list --json'))
     .action(async (options: { json?: boolean }) => {
       await (await import('../actions/staff.js')).listStaff(options);
     });
@@ -32,7 +33,8 @@ export function addStaffCommands(program: Command): void {
   staff
     .command('revoke')
     .description('end every token and browser session of one name, at once')
-    .argument('<name>')
+    .argument('<name>', 'as "sello staff list" shows it')
+    .addHelpText('after', examples('staff revoke ana'))
     .action(async (name: string) => {
       await (await import('../actions/staff.js')).revokeStaff(name);
     });
