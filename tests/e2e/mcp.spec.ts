@@ -201,6 +201,21 @@ describe('the MCP server', () => {
     expect(await statusOf({}, Array(11).fill(PING))).toBe(400);
   });
 
+  it('answers broken JSON with a JSON-RPC parse error, and leaves other refusals as problems', async () => {
+    const post = async (path, body) => {
+      const headers = { 'content-type': 'application/json' };
+      const reply = await world.fetch(path, { method: 'POST', headers, body });
+      return [reply.status, await reply.json()];
+    };
+    for (const body of ['{"jsonrpc": ', ''])
+      expect(await post('/mcp', body)).toMatchObject([
+        400,
+        { jsonrpc: '2.0', id: null, error: { code: -32700 } },
+      ]);
+    expect(await post('/mcp', ' '.repeat(256 * 1024 + 1))).toMatchObject([413, { status: 413 }]);
+    expect(await post('/api/v1/lookup', '{')).toMatchObject([400, { status: 400 }]);
+  });
+
   it('answers a batch that cancels its own request', async () => {
     const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: PING.id } };
     expect(await statusOf({}, [PING, cancel])).toBe(200);

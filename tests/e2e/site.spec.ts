@@ -33,6 +33,18 @@ describe('a directory with servers', () => {
   });
   afterAll(() => world.close());
 
+  it('answers an unmatched URL with a page for a browser, and a problem for any other client', async () => {
+    const headers = { accept: 'text/html,application/xhtml+xml,*/*;q=0.8', 'accept-language': 'es' };
+    const page = await world.fetch('/no/such/page', { headers });
+    expect([page.status, page.headers.get('content-type')]).toEqual([404, 'text/html; charset=utf-8']);
+    expect(page.headers.get('content-security-policy')).toContain("default-src 'none'");
+    expect(await page.text()).toContain('<h1>No encontrado</h1>');
+    expect(await world.json('/no/such/page')).toMatchObject({ status: 404 });
+    expect(await world.json('/api/v1/servers/io.github.acme%2Fnobody', { headers })).toMatchObject({
+      status: 404,
+    });
+  });
+
   it('gives its totals, and searches and filters', async () => {
     expect((await readPage(world, '/')).words).toContain(
       'Servers listed 25 Verified 1 Awaiting a verdict 23',

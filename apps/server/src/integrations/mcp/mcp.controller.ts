@@ -1,5 +1,7 @@
 import { Controller, Delete, Get, Post, Req, Res } from '@nestjs/common';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { Directory } from '#directory';
 import { Logger, Operator } from '#kernel';
 import { Allow } from '../../http/access.js';
@@ -8,6 +10,8 @@ import { Documented, Limited } from '../../http/route-config.js';
 /** The rate limit counts requests, so a batch must not be a way round it. */
 const MAX_BATCH = 10;
 const SERVER_ERROR = -32000;
+const PARSE_ERROR = -32700;
+const NOT_JSON = ['FST_ERR_CTP_INVALID_JSON_BODY', 'FST_ERR_CTP_EMPTY_JSON_BODY'];
 const LOOPBACK = /^(localhost|\[?::1\]?|(::ffff:)?127(\.\d+){3})$/;
 
 @Controller('mcp')
@@ -17,7 +21,13 @@ export class McpController {
     private readonly directory: Directory,
     private readonly operator: Operator,
     private readonly logger: Logger,
-  ) {}
+    http: HttpAdapterHost<FastifyAdapter>,
+  ) {
+    // The body is parsed before Nest enters the route, so no filter on this controller would see the error.
+    http.httpAdapter.getInstance().addHook('onRoute', (route) => {
+      if (route.url === '/mcp') route.errorHandler = refuseBrokenJson;
+    });
+  }
 
   @Post()
   @Limited(20_000)
@@ -67,6 +77,11 @@ function isLoopback(url: string): boolean {
   return LOOPBACK.test(URL.parse(url)?.hostname ?? '');
 }
 
-function refuse(reply: FastifyReply, status: number, message: string): FastifyReply {
-  return reply.status(status).send({ jsonrpc: '2.0', id: null, error: { code: SERVER_ERROR, message } });
+function refuseBrokenJson(error: FastifyError, _request: FastifyRequest, reply: FastifyReply): void {
+  if (!NOT_JSON.includes(error.code)) throw error;
+  refuse(reply, 400, 'Parse error: the body is not valid JSON', PARSE_ERROR);
+}
+
+function refuse(reply: FastifyReply, status: number, message: string, code = SERVER_ERROR): FastifyReply {
+  return reply.status(status).send({ jsonrpc: '2.0', id: null, error: { code, message } });
 }
