@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { decodeText, InputError, messageOf } from '#kernel';
+import { whyNotJson } from './json-fault.js';
 
 export const MIB = 1024 * 1024;
 
@@ -43,26 +43,6 @@ export function parseJsonInput(source: string, what: string, firstLine = 1): unk
   try {
     return JSON.parse(source);
   } catch (cause) {
-    throw new InputError(
-      `${what} is not valid JSON: ${source.trim() === '' ? 'it is empty' : locateFault(source, firstLine)}`,
-      { cause },
-    );
+    throw new InputError(`${what} is not valid JSON: ${whyNotJson(source, firstLine)}`, { cause });
   }
-}
-
-/** Never quotes the text, as JSON.parse does: a file given by mistake may hold secrets. */
-function locateFault(source: string, firstLine: number): string {
-  const errors: ParseError[] = [];
-  try {
-    parse(source, errors, { disallowComments: true });
-  } catch {
-    return 'it is nested too deeply';
-  }
-  const [fault] = errors;
-  if (!fault) return 'it holds a character that JSON does not allow';
-  const lines = source.slice(0, fault.offset).split('\n');
-  const what = printParseErrorCode(fault.error)
-    .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
-    .toLowerCase();
-  return `${what} at line ${firstLine + lines.length - 1}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }

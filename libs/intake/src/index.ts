@@ -1,5 +1,6 @@
 export { Sweeper, type SweepResult } from './freshness/sweeper.js';
-export { IMPORT_LIMITS, Importer, type ImportResult } from './import/importer.js';
+export { Importer, type ImportResult } from './import/importer.js';
+export { IMPORT_LIMITS } from './import/limits.js';
 export { IntakeModule } from './intake.module.js';
 export type { Progress } from './progress.js';
 export { readRegistryRow } from './registry-row.js';

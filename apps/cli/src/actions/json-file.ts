@@ -1,14 +1,11 @@
-import { type Node, type ParseError, parseTree } from 'jsonc-parser';
+import { createScanner, type Node, type ParseError, parseTree } from 'jsonc-parser';
 import { InputError } from '#kernel';
+import { type Place, placeIn } from '../json-fault.js';
 import { MIB, nameOfInput, readInput } from '../input.js';
 
-/** Counted from 1, in UTF-16 code units. */
-export interface Place {
-  line: number;
-  column: number;
-}
-
 const MAX_FILE_BYTES = 16 * MIB;
+/** A tree takes far more memory than its text, so bytes alone do not bound it. */
+const MAX_TOKENS = 500_000;
 
 /** A JSON file, with comments and trailing commas allowed, that knows where each of its values stands. */
 export class JsonFile {
@@ -22,6 +19,8 @@ export class JsonFile {
     readonly source: string,
   ) {
     this.name = nameOfInput(path);
+    if (hasTooManyTokens(source))
+      throw new InputError(`${this.name} has more than ${MAX_TOKENS} JSON tokens`);
     try {
       this.root = parseTree(source, this.errors, { allowTrailingComma: true });
     } catch (cause) {
@@ -34,7 +33,13 @@ export class JsonFile {
   }
 
   placeOf({ offset }: { offset: number }): Place {
-    const lines = this.source.slice(0, offset).split(/\r\n?|\n/);
-    return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+    return placeIn(this.source, offset);
   }
+}
+
+function hasTooManyTokens(source: string): boolean {
+  const scanner = createScanner(source, true);
+  for (let count = 0; count < MAX_TOKENS && scanner.getPosition() < source.length; count++) scanner.scan();
+  scanner.scan();
+  return scanner.getTokenOffset() < source.length;
 }

@@ -8,9 +8,8 @@ import { supersedes } from '../latest-row.js';
 import type { Progress } from '../progress.js';
 import { readRegistryRow } from '../registry-row.js';
 import { sideBySide } from '../side-by-side.js';
+import { IMPORT_LIMITS } from './limits.js';
 import { type Row, rowOrRejection } from './row.js';
-
-export const IMPORT_LIMITS = { bytes: 256 * 1024 * 1024, rows: 1_000_000 };
 
 export interface Remark {
   line: number;

@@ -1,6 +1,7 @@
 import { InputError } from '#kernel';
 import { csvRows } from './csv-rows.js';
 import { isWholeRow, jsonLinesRows, jsonRows } from './json-rows.js';
+import { IMPORT_LIMITS } from './limits.js';
 import type { Row } from './row.js';
 
 const SAMPLE_LINES = 50;
@@ -17,8 +18,19 @@ export function readRows(content: string): Iterable<Row> {
     throw new InputError('The file is not text. Save it as JSON, JSON Lines or CSV, not as a workbook');
   const text = content.replace(/\r\n?/g, '\n').replace(PASTED_FRAMING, '');
   if (!/\S/.test(text)) throw new InputError('The file is empty');
-  if (isJsonLines(text)) return jsonLinesRows(text);
-  return JSON_OPENING.test(text) ? jsonRows(text) : csvRows(text);
+  const isLines = isJsonLines(text);
+  if (!isLines && JSON_OPENING.test(text)) return jsonRows(text);
+  assertFewEnoughLines(text);
+  return isLines ? jsonLinesRows(text) : csvRows(text);
+}
+
+/** Tables and JSON Lines are split whole, so their size must be known before their first row is read. */
+function assertFewEnoughLines(text: string): void {
+  for (let lines = 1, start = 0; start < text.length; lines++) {
+    if (lines > IMPORT_LIMITS.rows)
+      throw new InputError(`The file has more than ${IMPORT_LIMITS.rows} lines. Split it`);
+    start = text.indexOf('\n', start) + 1 || text.length;
+  }
 }
 
 /** The first row may be the broken one, so any whole row counts, unless something is closed on a line of its own. */

@@ -1,7 +1,8 @@
-import { findNodeAtLocation, getNodeValue, type Node, printParseErrorCode } from 'jsonc-parser';
+import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import { InputError } from '#kernel';
 import { registryNameSchema } from '#verification/core';
-import type { JsonFile, Place } from '../json-file.js';
+import { describeFault, type Place } from '../../json-fault.js';
+import type { JsonFile } from '../json-file.js';
 
 export interface ConfigEntry {
   name: string;
@@ -22,23 +23,15 @@ export function readClientConfig(file: JsonFile): ConfigEntry[] | null {
   if (sections.length === 0) return null;
 
   const [fault] = errors;
-  if (fault) {
-    const { line, column } = file.placeOf(fault);
-    const what = printParseErrorCode(fault.error).replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
-    throw new InputError(
-      `${file.name} is not valid JSON: ${what.toLowerCase()} at line ${line}, column ${column}`,
-    );
-  }
-  const entries = sections
-    .flatMap(({ children = [] }) => children)
-    .flatMap(({ children: [key, value] = [] }) =>
-      key && value
-        ? { name: String(key.value), value: getNodeValue(value) as unknown, place: file.placeOf(key) }
-        : [],
-    );
-  if (entries.length > MAX_ENTRIES)
-    throw new InputError(`${file.name} has ${entries.length} servers; the limit is ${MAX_ENTRIES}`);
-  return entries;
+  if (fault) throw new InputError(`${file.name} is not valid JSON: ${describeFault(file.source, fault)}`);
+  const members = sections.flatMap(({ children = [] }) => children);
+  if (members.length > MAX_ENTRIES)
+    throw new InputError(`${file.name} has ${members.length} servers; the limit is ${MAX_ENTRIES}`);
+  return members.flatMap(({ children: [key, value] = [] }) =>
+    key && value
+      ? { name: String(key.value), value: getNodeValue(value) as unknown, place: file.placeOf(key) }
+      : [],
+  );
 }
 
 /** Every section, also one whose key is repeated, and those of each project: a server left out would pass unseen. */

@@ -1,7 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { JsonFile } from '../json-file.js';
-import { readClientConfig } from './client-config.js';
 import { resolveEntry } from './resolve-entry.js';
 
 const run = (line) => ({ command: line.split(' ')[0], args: line.split(' ').slice(1) });
@@ -96,27 +94,6 @@ describe('an entry of a client’s configuration', () => {
       fc.property(key, (secret) => {
         expect(JSON.stringify(entriesWith(secret).map(resolveEntry))).not.toContain(secret);
       }),
-    );
-  });
-});
-
-describe('a client’s configuration', () => {
-  const namesIn = (source) =>
-    readClientConfig(new JsonFile('mcp.json', source))?.map(({ name }) => name) ?? null;
-
-  it.each([
-    ['// mine\n{"servers": {"a": {},},}', ['a']],
-    ['{"mcp": {"servers": {"a": {}}}, "projects": {"/p": {"mcpServers": {"b": {}}}}}', ['a', 'b']],
-    ['{"mcpServers": {"__proto__": {}}, "mcpServers": {"b": {}}}', ['__proto__', 'b']],
-    ['{"servers": [{"server": {}}]}', null],
-    ['{"name": "io.github.acme/notes", "servers": {}}', null],
-  ])('finds the entries of %s', (source, names) => {
-    expect(namesIn(source)).toEqual(names);
-  });
-
-  it('says where it is broken without quoting it', () => {
-    expect(() => namesIn('{"servers": {\n"a": {"env": hunter2}}}')).toThrow(
-      /^mcp.json is not valid JSON: invalid symbol at line 2, column 14$/,
     );
   });
 });

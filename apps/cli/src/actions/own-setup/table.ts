@@ -2,7 +2,7 @@ import { type CheckOutcome, type Report, reportOf } from '#verification';
 import { colours, safe, wrap } from '../../terminal/output.js';
 import { statusLabel } from '../../terminal/report.js';
 import { outagesOf, withheldNotice } from '../check-outcome.js';
-import type { Place } from '../json-file.js';
+import type { Place } from '../../json-fault.js';
 
 /** One package or endpoint of an entry, with its run or the reason why it had none. */
 export type Row = { name: string; place: Place } & (

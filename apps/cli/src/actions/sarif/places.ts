@@ -6,7 +6,8 @@ import {
   LISTING_SUBJECT,
   packageSubject,
 } from '#verification/core';
-import type { JsonFile, Place } from '../json-file.js';
+import type { Place } from '../../json-fault.js';
+import type { JsonFile } from '../json-file.js';
 
 /** Where in a server.json a finding belongs. Without a finding, where the server as a whole does. */
 export function placeInServerJson(file: JsonFile, listing: Listing, finding?: FindingReport): Place {

@@ -1,7 +1,7 @@
 import { sha256 } from '#kernel';
 import { type CheckOutcome, type FindingReport, type Report, reportOf, reveal } from '#verification';
 import { outagesOf, withheldNotice } from '../check-outcome.js';
-import type { Place } from '../json-file.js';
+import type { Place } from '../../json-fault.js';
 
 /** The rule for what costs the mark without being any one check's finding. */
 export const MARK_RULE = 'verified-mark';

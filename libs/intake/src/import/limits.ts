@@ -1,0 +1,1 @@
+export const IMPORT_LIMITS = { bytes: 256 * 1024 * 1024, rows: 1_000_000 };
