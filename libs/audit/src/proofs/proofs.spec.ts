@@ -1,8 +1,11 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
+import { InputError } from '#kernel';
+import { damaged, unlessRefused } from '../../../../tests/support/generated.js';
 import { openCheckpoint, signCheckpoint } from './checkpoint.js';
 import { openHandover, signHandover, withSuccessors } from './handover.js';
 import { consistencyProof, Frontier, inclusionProof, leafHash, nodeHash } from './merkle.js';
+import { ProofError } from './proof-error.js';
 import { openNote, parseVerifierKey, signerOf, signNote } from './signed-note.js';
 import { provesConsistency, provesInclusion } from './verify-proof.js';
 
@@ -85,6 +88,29 @@ describe('signed notes', () => {
   ])('are no checkpoint of this log if they say %j', (text) =>
     expect(() => openCheckpoint(signNote(text, first), [first])).toThrow('checkpoint'),
   );
+
+  it('give back any text that was signed, even one that looks like a signature', () => {
+    const piece = fc.oneof(fc.string({ unit: 'grapheme' }), fc.constantFrom('\n', signNote('a\n', second)));
+    fc.assert(
+      fc.property(fc.array(piece), (pieces) => {
+        const text = `${pieces.join('')}\n`;
+        expect(openNote(signNote(text, first), [first])).toBe(text);
+      }),
+    );
+  });
+
+  it.each([
+    ['checkpoint', signCheckpoint(headAt(5), first), (note) => openCheckpoint(note, [first]), ProofError],
+    ['handover', signHandover(first, second), openHandover, ProofError],
+    ['verifier key', first.encoded, parseVerifierKey, InputError],
+  ])('are refused after any damage to a %s', (_, whole, open, refusal) => {
+    fc.assert(
+      fc.property(damaged(fc.constant(whole)), (text) => {
+        expect(unlessRefused(refusal, () => open(text)) !== null).toBe(text === whole);
+      }),
+      { numRuns: 300 },
+    );
+  });
 
   it('pass trust on to later keys only, and only if both keys signed', () => {
     const notes = [signHandover(second, third), signHandover(first, second)];
