@@ -1,6 +1,7 @@
 import { parseUrl, type Upstream } from '#net';
 import {
   type Answer,
+  ATTESTATIONS,
   type EvidenceKind,
   found,
   type GatherContext,
@@ -15,6 +16,7 @@ import {
   type Source,
   text,
 } from '#verification/core';
+import type { Attestations } from './attestations.js';
 import { Inquiry, unusable } from './inquiry.js';
 import type { Readme } from './readme.js';
 
@@ -23,9 +25,6 @@ export interface Published {
   readme: Answer<Readme>;
 }
 
-/** Who stands behind a package's name. */
-export type Ownership = Pick<PackageData, 'owners' | 'repository'>;
-
 export interface PackageRegistry {
   registryType: string;
   upstream: Upstream;
@@ -33,12 +32,19 @@ export interface PackageRegistry {
   isPublicHost(hostname: string): boolean;
   /** A null version is the newest. */
   read(inquiry: Inquiry, name: string, version: string | null): Promise<Answer<Published>>;
+  readAttestations(inquiry: Inquiry, release: PackageData): Promise<Answer<Attestations>>;
   /** The public page of a package, or of one version. */
   pageOf(name: string, version?: string): string;
+  /** The part of a version's page that shows its attestations. */
+  attestationsAnchor: string;
 }
 
-/** The source of PACKAGE and PACKAGE_README for one registry's packages. */
-export function packageSource(registry: PackageRegistry): Source {
+/** The sources of one registry's packages, their READMEs and their attestations. */
+export function packageSources(registry: PackageRegistry): Source[] {
+  return [packageSource(registry), attestationsSource(registry)];
+}
+
+function packageSource(registry: PackageRegistry): Source {
   return {
     id: registry.registryType,
     provides: [PACKAGE, PACKAGE_README],
@@ -47,6 +53,21 @@ export function packageSource(registry: PackageRegistry): Source {
       const refs = packagesOf(context.listing, [registry.registryType]);
       return (await Promise.all(refs.map((ref) => observePackage(registry, ref, context)))).flat();
     },
+  };
+}
+
+function attestationsSource(registry: PackageRegistry): Source {
+  return {
+    id: `${registry.registryType}-attestations`,
+    provides: [ATTESTATIONS],
+    needs: [PACKAGE],
+    gather: (context) =>
+      observeReleases(ATTESTATIONS, [registry.registryType], context, async (release, subject) => {
+        const inquiry = new Inquiry(registry.upstream, context);
+        const answer = await registry.readAttestations(inquiry, release);
+        const url = `${registry.pageOf(release.name, release.version)}#${registry.attestationsAnchor}`;
+        return inquiry.observe(ATTESTATIONS, subject, answer, url);
+      }),
   };
 }
 
@@ -66,12 +87,6 @@ export function observeReleases(
       return Promise.resolve(observe(kind, subject, answer, null));
     });
   return Promise.all(observations);
-}
-
-export function ownershipIn(published: Answer<Published>): Answer<Ownership> {
-  if (published.status !== 'found') return published;
-  const { owners, repository } = published.data.data;
-  return found({ owners, repository });
 }
 
 function packagesOf({ packages }: Listing, registryTypes: readonly string[]): PackageRef[] {

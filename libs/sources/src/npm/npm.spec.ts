@@ -4,7 +4,8 @@ import { defaultUrl } from 'registry-url';
 import { ATTESTATIONS, PACKAGE, PACKAGE_README } from '#verification/core';
 import { listingWith, packageRef } from '../../../../tests/support/evidence-table.js';
 import { gather, OUTAGES, reply, scriptedUpstream } from '../../../../tests/support/scripted-upstream.js';
-import { npmOwnership, npmSources } from './index.js';
+import { Inquiry } from '../inquiry.js';
+import { npmRegistry, npmSources } from './index.js';
 import { manifestSchema } from './manifest.js';
 import { MAX_PACKUMENT_BYTES } from './read-package.js';
 
@@ -146,8 +147,10 @@ describe('a package on npm', () => {
 
   it('tells who owns a name', async () => {
     const { host } = await scriptedUpstream({ [PACKUMENT]: packument });
-    expect((await npmOwnership(host, '@acme/notes', {})).data.owners).toEqual(['al', 'zoe']);
-    expect((await npmOwnership(host, 'other', {})).status).toBe('absent');
+    const registry = npmRegistry(host);
+    const newest = (name) => registry.read(new Inquiry(registry.upstream, {}), name, null);
+    expect((await newest('@acme/notes')).data.data.owners).toEqual(['al', 'zoe']);
+    expect((await newest('other')).status).toBe('absent');
   });
 });
 

@@ -16,8 +16,9 @@ import {
   type Source,
 } from '#verification/core';
 import type { SourceHost } from '../host.js';
-import { npmOwnership } from '../npm/index.js';
-import { pypiOwnership } from '../pypi/index.js';
+import { Inquiry } from '../inquiry.js';
+import { npmRegistry } from '../npm/index.js';
+import { pypiRegistry } from '../pypi/index.js';
 
 /** Asks who owns a popular package, only when one of the listing's packages resembles it. */
 export function popularOwnersSource(host: SourceHost): Source {
@@ -51,12 +52,12 @@ async function observeOwners(
   name: string,
   context: GatherContext,
 ): Promise<Observation> {
-  const isNpm = registryType === 'npm';
-  const answer = await (isNpm ? npmOwnership : pypiOwnership)(host, name, context);
+  const registry = (registryType === 'npm' ? npmRegistry : pypiRegistry)(host);
+  const answer = await registry.read(new Inquiry(registry.upstream, context), name, null);
   return observe(
     POPULAR_OWNERS,
     ownersKey(registryType, name),
-    answer.status === 'found' ? found({ owners: answer.data.owners }) : answer,
-    isNpm ? `https://www.npmjs.com/package/${name}` : `https://pypi.org/project/${name}/`,
+    answer.status === 'found' ? found({ owners: answer.data.data.owners }) : answer,
+    registry.pageOf(name),
   );
 }

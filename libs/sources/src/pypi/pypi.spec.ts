@@ -2,7 +2,8 @@ import { describe, expect, it } from '@jest/globals';
 import { ATTESTATIONS, MAX_README_BYTES, PACKAGE, PACKAGE_README } from '#verification/core';
 import { listingWith, packageRef } from '../../../../tests/support/evidence-table.js';
 import { gather, OUTAGES, reply, scriptedUpstream } from '../../../../tests/support/scripted-upstream.js';
-import { pypiOwnership, pypiSources } from './index.js';
+import { Inquiry } from '../inquiry.js';
+import { pypiRegistry, pypiSources } from './index.js';
 import { MAX_FILES } from './read-attestations.js';
 
 const PROJECT = '/pypi/acme-notes/json';
@@ -101,7 +102,9 @@ describe('a package on PyPI', () => {
 
   it('tells who owns a name', async () => {
     const { host } = await scriptedUpstream({ [PROJECT]: project() });
-    expect((await pypiOwnership(host, 'acme.notes', {})).data).toEqual({
+    const registry = pypiRegistry(host);
+    const newest = (name) => registry.read(new Inquiry(registry.upstream, {}), name, null);
+    expect((await newest('acme.notes')).data.data).toMatchObject({
       owners: ['acme', 'zoe'],
       repository: null,
     });
