@@ -17,6 +17,7 @@ import { CorrectionsController } from './public-pages/corrections.controller.js'
 import { ReportController } from './public-pages/report.controller.js';
 import { CasePagesController } from './staff-pages/case-pages.controller.js';
 import { ListingPageController } from './staff-pages/listing-page.controller.js';
+import { NewCaseController } from './staff-pages/new-case.controller.js';
 import { OutboxPageController } from './staff-pages/outbox-page.controller.js';
 import { PrivacyPageController } from './staff-pages/privacy-page.controller.js';
 import { QueueController } from './staff-pages/queue.controller.js';
@@ -33,6 +34,7 @@ const API = [
 const PUBLIC_PAGES = [ClaimController, CorrectionsController, ReportController];
 const STAFF_PAGES = [
   CasePagesController,
+  NewCaseController,
   ListingPageController,
   OutboxPageController,
   PrivacyPageController,

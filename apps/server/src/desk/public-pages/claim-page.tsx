@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { type ClaimView, PROOF_FILE, type ProofPlace, type ProofResult } from '#support';
 import { Notice, Page, pathTo, Stranger, Time, useT } from '../../site/ui/index.js';
-import { Hidden, Input, type Refusal, Refused } from '../forms.js';
-import { EmailField, ServerEyebrow } from './report-page.js';
+import { Hidden, Input, Refused } from '../forms.js';
+import type { Refusal } from '../posted-form.js';
+import { EmailField, ServerEyebrow } from './parts.js';
 
 /** `holder` is the domain or account to prove, or null if the name stands for none. */
 export function ClaimPage({

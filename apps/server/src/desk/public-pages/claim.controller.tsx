@@ -16,7 +16,7 @@ import { Allow } from '../../http/access.js';
 import { Limited } from '../../http/route-config.js';
 import { languageOf, PageErrors, Pages } from '../../site/ui/index.js';
 import { withEmail, withToken } from '../api/schemas.js';
-import { parseForm, type Refusal, refusalOf } from '../forms.js';
+import { parseForm, type Refusal, refusalOf } from '../posted-form.js';
 import { PROOFS_PER_HOUR, WRITES_PER_HOUR } from '../limits.js';
 import { checkOptions } from '../wording.js';
 import { Writer } from '../writer.js';

@@ -1,9 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { type ClaimView, MAX_MESSAGE_LENGTH, MAX_REPLY_LENGTH } from '#support';
 import { MarkPill, Notice, Page, useT } from '../../site/ui/index.js';
-import { Hidden, type Options, Quoted, type Refusal, Refused, TextArea, type Values } from '../forms.js';
+import { Hidden, type Options, Quoted, Refused, TextArea } from '../forms.js';
+import type { Refusal, Values } from '../posted-form.js';
 import { KIND_NAMES } from '../wording.js';
-import { CheckField, ServerEyebrow } from './report-page.js';
+import { CheckField, ServerEyebrow } from './parts.js';
 import { StatementCard } from './status-page.js';
 
 interface OwnerProps {

@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
 import { DEADLINE_HOURS, MAX_MESSAGE_LENGTH } from '#support';
-import { Page, pathTo, Stranger, useVisit } from '../../site/ui/index.js';
-import { Input, type Options, type Refusal, Refused, Select, TextArea, type Values } from '../forms.js';
+import { Page, pathTo, useVisit } from '../../site/ui/index.js';
+import { type Options, Refused, Select, TextArea } from '../forms.js';
+import type { Refusal, Values } from '../posted-form.js';
 import { kindOptions } from '../wording.js';
+import { CheckField, EmailField, ServerEyebrow } from './parts.js';
 
 interface ReportPageProps {
   server: string;
@@ -46,44 +48,5 @@ export function ReportPage({ server, checks, values, refusal }: ReportPageProps)
         <button>{t('Send', 'Enviar')}</button>
       </form>
     </Page>
-  );
-}
-
-export function ServerEyebrow({ server }: { server: string }): VNode {
-  return (
-    <p class="about">
-      <a href={pathTo('servers', server)}>
-        <Stranger text={server} />
-      </a>
-    </p>
-  );
-}
-
-export function CheckField({ checks, id, value }: { checks: Options; id?: string; value?: string }): VNode {
-  const { t } = useVisit();
-  return (
-    <Select
-      id={id}
-      name="checkId"
-      label={t('Which check is it about?', '¿De qué comprobación se trata?')}
-      options={[['', t('None in particular', 'Ninguna en concreto')], ...checks]}
-      value={value}
-    />
-  );
-}
-
-export function EmailField({ value }: { value?: string }): VNode {
-  const { t } = useVisit();
-  return (
-    <Input
-      name="email"
-      type="email"
-      label={t('Your e-mail address', 'Tu correo electrónico')}
-      hint={t(
-        'Only our staff see it. We keep it encrypted, and erase it if you ask.',
-        'Solo lo ve nuestro equipo. Lo guardamos cifrado y lo borramos si lo pides.',
-      )}
-      value={value}
-    />
   );
 }

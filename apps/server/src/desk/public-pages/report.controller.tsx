@@ -8,7 +8,7 @@ import { Allow } from '../../http/access.js';
 import { Limited } from '../../http/route-config.js';
 import { languageOf, PageErrors, Pages } from '../../site/ui/index.js';
 import { withMessage, withToken } from '../api/schemas.js';
-import { parseForm, type Refusal, refusalOf, type Values } from '../forms.js';
+import { parseForm, type Refusal, refusalOf, type Values } from '../posted-form.js';
 import { WRITES_PER_HOUR } from '../limits.js';
 import { checkOptions } from '../wording.js';
 import { ReportPage } from './report-page.js';

@@ -1,9 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { type CaseStatus, MAX_MESSAGE_LENGTH, type Statement, STATEMENT_HEADINGS } from '#support';
 import { Notice, Page, Time, useT } from '../../site/ui/index.js';
-import { Hidden, Quoted, type Refusal, Refused, TextArea } from '../forms.js';
+import { Hidden, Quoted, Refused, TextArea } from '../forms.js';
+import type { Refusal } from '../posted-form.js';
 import { KIND_NAMES } from '../wording.js';
-import { ServerEyebrow } from './report-page.js';
+import { ServerEyebrow } from './parts.js';
 
 export function StatusPage({
   subject,

@@ -10,7 +10,8 @@ import { PageErrors, Pages, Stranger, Time } from '../../site/ui/index.js';
 import { CurrentStaff, type SignedIn } from '../access/credentials.js';
 import { AskToSignIn } from '../access/sign-in-page.js';
 import { withReason } from '../api/schemas.js';
-import { Hidden, Input, parseForm, Quoted } from '../forms.js';
+import { Hidden, Input, Quoted } from '../forms.js';
+import { parseForm } from '../posted-form.js';
 import { Writer } from '../writer.js';
 import { Csrf, DeskPage } from './desk-page.js';
 

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { MAX_MESSAGE_LENGTH } from '#support';
 import type { SignedIn } from '../access/credentials.js';
-import { Input, type Refusal, Refused, Select, TextArea } from '../forms.js';
+import { Input, Refused, Select, TextArea } from '../forms.js';
+import type { Refusal } from '../posted-form.js';
 import { kindOptions } from '../wording.js';
 import { Csrf, DeskPage } from './desk-page.js';
 import { asOption } from './queue-page.js';

@@ -16,7 +16,8 @@ import { Notice, PageErrors, Pages, Stranger } from '../../site/ui/index.js';
 import { CurrentStaff, type SignedIn } from '../access/credentials.js';
 import { AskToSignIn } from '../access/sign-in-page.js';
 import { holdSchema, withEmail } from '../api/schemas.js';
-import { Hidden, Input, parseForm } from '../forms.js';
+import { Hidden, Input } from '../forms.js';
+import { parseForm } from '../posted-form.js';
 import { Writer } from '../writer.js';
 import { Csrf, DeskPage } from './desk-page.js';
 

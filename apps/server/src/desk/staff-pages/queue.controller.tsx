@@ -7,7 +7,7 @@ import { PageErrors, Pages } from '../../site/ui/index.js';
 import { mayEnter } from '../access/access.guard.js';
 import { Credentials, CurrentStaff, type SignedIn } from '../access/credentials.js';
 import { AskToSignIn, SignInPage } from '../access/sign-in-page.js';
-import { parseForm } from '../forms.js';
+import { parseForm } from '../posted-form.js';
 import { homeOf } from './desk-page.js';
 import { QueuePage } from './queue-page.js';
 import { ResponseTimesPage } from './response-times-page.js';

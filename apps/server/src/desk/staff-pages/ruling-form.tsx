@@ -9,7 +9,8 @@ import {
 } from '#support';
 import { MarkPill, Notice, Stranger, Time } from '../../site/ui/index.js';
 import type { SignedIn } from '../access/credentials.js';
-import { Hidden, Input, Quoted, type Refusal, Select, TextArea } from '../forms.js';
+import { Hidden, Input, Quoted, Select, TextArea } from '../forms.js';
+import type { Refusal } from '../posted-form.js';
 import { Csrf, DeskPage } from './desk-page.js';
 
 const DECISIONS: Record<Decision, string> = {
