@@ -4,18 +4,16 @@ import type { ReplayOptions } from '../actions/replay.js';
 import type { RestoreOptions } from '../actions/restore.js';
 import type { VerifyOptions } from '../actions/verify.js';
 import { examples } from './examples.js';
-
-interface JsonOption {
-  json?: boolean;
-}
+import { addKeyCommands } from './keys.js';
+import { addPolicyCommands } from './policy.js';
 
 export function addAuditCommands(program: Command): void {
   addReplay(program);
   addExport(program);
   addVerify(program);
   addRestore(program);
-  addKeys(program);
-  addPolicy(program);
+  addKeyCommands(program);
+  addPolicyCommands(program);
   addEvidence(program);
 }
 
@@ -108,80 +106,6 @@ function addRestore(program: Command): void {
     .action(async (bundle: string, options: RestoreOptions) => {
       process.exitCode = await (await import('../actions/restore.js')).restore(bundle, options);
     });
-}
-
-function addKeys(program: Command): void {
-  const actions = (): Promise<typeof import('../actions/keys.js')> => import('../actions/keys.js');
-  program
-    .command('checkpoint')
-    .description('seal the log and print its signed checkpoint')
-    .addHelpText('after', examples('checkpoint > checkpoint.txt'))
-    .action(async () => (await actions()).printCheckpoint());
-
-  const key = program
-    .command('key')
-    .description('print the log’s verifier key; or list, rotate, back up and restore keys')
-    .addHelpText('after', examples('key', 'key rotate', 'key backup keys.json'));
-  key
-    .command('show', { isDefault: true })
-    .description('print the verifier key that signs now')
-    .option('--json', 'print it as JSON')
-    .addHelpText('after', examples('key show > key.txt'))
-    .action(async (options: JsonOption) => (await actions()).showKey(options));
-  key
-    .command('list')
-    .description('list every key that has signed this log')
-    .option('--json', 'print an array')
-    .addHelpText('after', examples('key list --json'))
-    .action(async (options: JsonOption) => (await actions()).listKeys(options));
-  key
-    .command('rotate')
-    .description('hand over to a new signing key, and print it')
-    .addHelpText('after', examples('key rotate > key.txt'))
-    .action(async () => (await actions()).rotateKey());
-  key
-    .command('backup')
-    .description('write the signing keys and the keys to personal data, still protected by SELLO_SECRET')
-    .argument('<file>', 'where to write them (- for standard output)')
-    .addHelpText('after', examples('key backup keys.json'))
-    .action(async (file: string) => (await actions()).backUpKeys(file));
-  key
-    .command('restore')
-    .description('load a key backup; it needs the SELLO_SECRET that it was made under')
-    .argument('<file>', 'the backup (- for standard input)')
-    .addHelpText('after', examples('key restore keys.json'))
-    .action(async (file: string) => {
-      process.exitCode = await (await actions()).restoreKeys(file);
-    });
-}
-
-function addPolicy(program: Command): void {
-  const actions = (): Promise<typeof import('../actions/policy.js')> => import('../actions/policy.js');
-  const file = 'a policy file (- for standard input), or "strict" for the stricter one that is shipped';
-  const policy = program
-    .command('policy')
-    .description('show, try or adopt the policy that decides the mark')
-    .addHelpText('after', examples('policy show > mine.json', 'policy try strict', 'policy adopt mine.json'));
-  policy
-    .command('show')
-    .description('print the policy in force, as a policy file')
-    .addHelpText('after', examples('policy show > mine.json'))
-    .action(async () => (await actions()).showPolicy());
-  policy
-    .command('try')
-    .description('list who would gain or lose the mark, and why, from stored evidence')
-    .argument('<file>', file)
-    .option('--json', 'print the result as JSON')
-    .addHelpText('after', examples('policy try strict', 'policy try mine.json --json'))
-    .action(async (path: string, options: JsonOption) => {
-      process.exitCode = await (await actions()).tryPolicy(path, options);
-    });
-  policy
-    .command('adopt')
-    .description('judge later runs by this policy; earlier runs keep theirs')
-    .argument('<file>', file)
-    .addHelpText('after', examples('policy adopt mine.json'))
-    .action(async (path: string) => (await actions()).adoptPolicy(path));
 }
 
 function addEvidence(program: Command): void {
