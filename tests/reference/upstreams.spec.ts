@@ -6,6 +6,7 @@ import {
   ADVISORIES,
   DEPENDENCIES,
   found,
+  OFFICIAL_META,
   PACKAGE,
   PACKAGE_README,
   REPOSITORY,
@@ -20,7 +21,7 @@ import { licensesSources } from '../../libs/sources/src/licenses/index.js';
 import { npmSources } from '../../libs/sources/src/npm/index.js';
 import { osvSources } from '../../libs/sources/src/osv/index.js';
 import { pypiSources } from '../../libs/sources/src/pypi/index.js';
-import { OFFICIAL_META, RegistryClient } from '../../libs/sources/src/registry/index.js';
+import { RegistryClient } from '../../libs/sources/src/registry/index.js';
 import { scorecardSources } from '../../libs/sources/src/scorecard/index.js';
 import {
   assess,

@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { packagePath } from '#kernel';
+import { version } from '../version.js';
 import { problemSchema } from './problem.js';
 import type { RouteDoc } from './route-config.js';
 
@@ -26,7 +25,6 @@ export function serveOpenApi(fastify: FastifyInstance): void {
 }
 
 function documentOf(routes: readonly DocumentedRoute[]): object {
-  const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
   const paths: Record<string, Record<string, object>> = {};
   for (const { method, url, doc } of routes) {
     const path = url.replace(/:(\w+)/g, '{$1}').replace('*', '{name}');

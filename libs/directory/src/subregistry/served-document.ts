@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { isObject, type JsonObject, type Listing } from '#verification/core';
+import { isObject, type JsonObject, type Listing, OFFICIAL_META } from '#verification/core';
 
-export const OFFICIAL_META = 'io.modelcontextprotocol.registry/official';
 export const VERDICT_META = 'dev.sello/verification';
 
 const PUBLISHER_META = 'io.modelcontextprotocol.registry/publisher-provided';

@@ -1,9 +1,9 @@
 import { type Head, parseJson, parseUrl } from '#net';
-import type { Text } from '#verification/core';
+import type { JsonObject, Text } from '#verification/core';
 import type { Conversation } from './conversation.js';
 import { LIMITS } from './limits.js';
 import { NOTES } from './notes.js';
-import { type JsonObject, objectIn } from './reply-reader.js';
+import { objectIn } from './reply-reader.js';
 
 const RESOURCE_METADATA = /(?:^|[\s,])resource_metadata\s*=\s*(?:"([^"]+)"|([^\s,"]+))/i;
 const PROTECTED_RESOURCE = '/.well-known/oauth-protected-resource';

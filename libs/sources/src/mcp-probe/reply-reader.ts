@@ -1,8 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { parseJson } from '#net';
+import { isObject, type JsonObject } from '#verification/core';
 import { createParser, type EventSourceParser } from './event-parser.js';
-
-export type JsonObject = Record<string, unknown>;
 
 /** What a body turned out to hold. */
 export type Heard =
@@ -81,9 +80,7 @@ export class ReplyReader {
 }
 
 export function objectIn(value: unknown): JsonObject | undefined {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-    ? (value as JsonObject)
-    : undefined;
+  return isObject(value) ? value : undefined;
 }
 
 function replyIn(value: unknown, id: string): Heard | undefined {

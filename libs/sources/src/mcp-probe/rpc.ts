@@ -1,6 +1,7 @@
 import type { Failure, GuardedRequest, Head } from '#net';
+import type { JsonObject } from '#verification/core';
 import type { Conversation } from './conversation.js';
-import { type Heard, type JsonObject, objectIn, ReplyReader } from './reply-reader.js';
+import { type Heard, objectIn, ReplyReader } from './reply-reader.js';
 
 /** All that one request taught us. */
 export interface Exchange {

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import type { Upstream } from '#net';
-import { type Text, text } from '#verification/core';
+import { OFFICIAL_META, type Text, text } from '#verification/core';
 import { declareUpstream, type SourceHost } from '../host.js';
 import { lenient, lenientText } from '../lenient.js';
 import { jsonAnswer, type Unavailable } from '../upstream-answer.js';
-
-export const OFFICIAL_META = 'io.modelcontextprotocol.registry/official';
 
 /** Reads of 25 s are on record. */
 const TIMEOUT_MS = 60_000;

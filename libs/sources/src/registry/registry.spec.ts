@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
+import { OFFICIAL_META } from '#verification/core';
 import { OUTAGES, scriptedUpstream } from '../../../../tests/support/scripted-upstream.js';
-import { OFFICIAL_META, RegistryClient } from './index.js';
+import { RegistryClient } from './index.js';
 
 const NAME = 'io.github.acme/notes';
 const LATEST = '/v0.1/servers/io.github.acme%2Fnotes/versions/latest';

@@ -1,6 +1,6 @@
 export type JsonObject = Record<string, unknown>;
 
-const OFFICIAL_META = 'io.modelcontextprotocol.registry/official';
+export const OFFICIAL_META = 'io.modelcontextprotocol.registry/official';
 
 /** Maps whose keys are the publisher's own, and so keep their spelling. */
 const FREE_FORM = new Set(['_meta', 'variables']);

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { probeSchema } from '../evidence/kinds/probe.js';
-import { outcomeSchema, skipReasonSchema, tieSchema } from '../judging/judgement.js';
+import { judgementSchema, outcomeSchema, skipReasonSchema, tieSchema } from '../judging/judgement.js';
 import { toolChangeSchema } from '../judging/tool-drift.js';
 import { verdictSchema } from '../judging/verdict.js';
 import { triggerSchema } from '../lifecycle/events.js';
@@ -53,21 +52,7 @@ export const checkReportSchema = z.object({
   ),
 });
 
-export const endpointReportSchema = probeSchema
-  .pick({
-    url: true,
-    outcome: true,
-    reason: true,
-    serverName: true,
-    serverVersion: true,
-    protocolVersion: true,
-    oauthMetadata: true,
-  })
-  .extend({
-    toolCount: z.int().nullable(),
-    toolNames: z.array(z.string()).nullable(),
-    notes: z.array(z.string()),
-  });
+const endpointReportSchema = judgementSchema.shape.endpoints.element.extend({ notes: z.array(z.string()) });
 
 export const reportSchema = verdictSchema.omit({ waived: true }).extend({
   server: z.string(),

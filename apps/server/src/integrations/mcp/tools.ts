@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { categories, type Directory, type DirectoryEntry, pageUrl } from '#directory';
-import { InputError, type Logger, messageOf, NotFoundError, type Operator, packagePath } from '#kernel';
+import { InputError, type Logger, messageOf, NotFoundError, type Operator } from '#kernel';
 import { languageParameter } from '../../http/query.js';
+import { version } from '../../version.js';
 import { isSafeName, quote, quoteSchema } from './quote.js';
 import { NOTICE, reasonsOf, reasonsSchema, runOf, runSchema, summaryOf, summarySchema } from './views.js';
 
@@ -13,8 +13,6 @@ export interface ToolContext {
   operator: Operator;
   logger: Logger;
 }
-
-const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
 
 const annotations = {
   readOnlyHint: true,

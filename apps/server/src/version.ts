@@ -1,0 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { packagePath } from '#kernel';
+
+export const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as {
+  version: string;
+};
