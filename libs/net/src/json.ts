@@ -6,13 +6,13 @@ export const MAX_JSON_DEPTH = 256;
 const utf8 = new TextDecoder();
 
 /** Invalid UTF-8 becomes U+FFFD, and a byte order mark is dropped. */
-export function decodeText(bytes: Uint8Array): string {
+export function decodeUtf8(bytes: Uint8Array): string {
   return utf8.decode(bytes);
 }
 
 /** Whatever passes has a canonical form: it is shallow, with no lone surrogate and no infinite number. */
 export function parseJson(input: Uint8Array | string): ParsedJson {
-  const source = typeof input === 'string' ? input : decodeText(input);
+  const source = typeof input === 'string' ? input : decodeUtf8(input);
   if (nestsTooDeeply(source)) return { ok: false, reason: 'too-deep' };
   try {
     return { ok: true, value: repair(JSON.parse(source)) };

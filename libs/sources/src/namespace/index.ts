@@ -1,4 +1,4 @@
-import { decodeText, type Network } from '#net';
+import { decodeUtf8, type Network } from '#net';
 import {
   type Answer,
   found,
@@ -64,7 +64,7 @@ async function hasRecord({ guarded }: Network, domain: string): Promise<boolean 
 /** Null if the domain did not answer. */
 async function hasFile({ guarded }: Network, domain: string): Promise<boolean | null> {
   const result = await guarded.request({ url: fileUrl(domain), ...FILE_LIMITS });
-  return result.ok ? result.status === 200 && PROOF.test(decodeText(result.body).trim()) : null;
+  return result.ok ? result.status === 200 && PROOF.test(decodeUtf8(result.body).trim()) : null;
 }
 
 function fileUrl(domain: string): string {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Operator } from '#kernel';
-import type { Delivery, Outcome } from '../outbox/delivery-stream.js';
+import type { Delivery, DeliveryOutcome } from '../outbox/delivery-stream.js';
 import { type Channel, Outbox } from '../outbox/outbox.js';
 import { People } from '../people/people.js';
 import { SupportSettings } from '../settings.js';
@@ -25,7 +25,7 @@ export class SmtpChannel implements Channel {
     if (settings.smtpUrl !== null) outbox.addChannel(this);
   }
 
-  async send(delivery: Delivery & { id: string }): Promise<Outcome> {
+  async send(delivery: Delivery & { id: string }): Promise<DeliveryOutcome> {
     if (delivery.personId === null) {
       const { deskEmail } = this.settings;
       if (deskEmail === null) return { status: 'failed', reason: 'SELLO_DESK_EMAIL is not set' };
@@ -38,7 +38,11 @@ export class SmtpChannel implements Channel {
     return this.transmit(delivery.id, email, contentOf(delivery, key));
   }
 
-  private async transmit(id: string, address: string, { subject, body }: MailContent): Promise<Outcome> {
+  private async transmit(
+    id: string,
+    address: string,
+    { subject, body }: MailContent,
+  ): Promise<DeliveryOutcome> {
     const { createTransport } = await import('nodemailer');
     const { smtpUrl, mailFrom } = this.settings;
     const transport = createTransport({ url: smtpUrl ?? undefined, ...TIMEOUTS });
@@ -61,7 +65,7 @@ export class SmtpChannel implements Channel {
 }
 
 /** A server's words often quote the address, so only its codes are kept. A refused sign-in is ours to mend, and is retried. */
-function failureOf(error: unknown): Outcome {
+function failureOf(error: unknown): DeliveryOutcome {
   const { code, responseCode } = smtpErrorSchema.parse(error);
   const isPermanent = responseCode !== undefined && responseCode >= 500 && code !== 'EAUTH';
   return { status: isPermanent ? 'failed' : 'retry', reason: `SMTP ${code} ${responseCode ?? ''}`.trim() };

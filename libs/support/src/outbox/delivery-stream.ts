@@ -57,7 +57,7 @@ export interface Delivery extends Parcel {
 }
 
 /** `reason` is recorded in the clear: give a code or a status, never an address or the other side's words. */
-export type Outcome = { status: 'sent' } | { status: 'retry' | 'failed' | 'dropped'; reason: string };
+export type DeliveryOutcome = { status: 'sent' } | { status: 'retry' | 'failed' | 'dropped'; reason: string };
 
 export const deliveryStream: StreamType<Delivery | null, typeof deliveryEvents> = {
   category: 'delivery',
@@ -73,7 +73,11 @@ export function takeDelivery(delivery: Delivery | null, now: string, attemptId: 
   return [{ type: 'DeliveryAttempted', data: { attemptId, leaseEndsAt: later(now, LEASE) } }];
 }
 
-export function settleDelivery(delivery: Delivery | null, now: string, outcome: Outcome): DeliveryEvent[] {
+export function settleDelivery(
+  delivery: Delivery | null,
+  now: string,
+  outcome: DeliveryOutcome,
+): DeliveryEvent[] {
   if (!delivery || delivery.status === 'sent' || delivery.status === 'dropped') return [];
   if (outcome.status === 'sent') return [{ type: 'DeliverySucceeded', data: {} }];
   const { status, reason } = outcome;

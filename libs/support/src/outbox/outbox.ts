@@ -6,7 +6,7 @@ import { Desk } from '../read/desk.js';
 import {
   type Delivery,
   deliveryStream,
-  type Outcome,
+  type DeliveryOutcome,
   type Parcel,
   requeueDelivery,
   settleDelivery,
@@ -17,7 +17,7 @@ import {
 export interface Channel {
   name: string;
   /** `id` is the same on every attempt, so that a receiver can discard a repeat. Give up within a minute. */
-  send(delivery: Delivery & { id: string }): Promise<Outcome>;
+  send(delivery: Delivery & { id: string }): Promise<DeliveryOutcome>;
 }
 
 const SENDS_AT_ONCE = 4;
@@ -70,7 +70,7 @@ export class Outbox {
     await this.streams.decide(deliveryStream, id, cause, requeueDelivery);
   }
 
-  async settle(id: string, outcome: Outcome, cause: Cause = SYSTEM): Promise<void> {
+  async settle(id: string, outcome: DeliveryOutcome, cause: Cause = SYSTEM): Promise<void> {
     await this.streams.decide(deliveryStream, id, cause, (state, now) => settleDelivery(state, now, outcome));
   }
 
@@ -92,7 +92,7 @@ export class Outbox {
     );
     if (!state || events.length === 0) return;
     // An error's message can quote the recipient, so only its name is kept.
-    const outcome = await channel.send({ ...state, id }).catch((error: unknown): Outcome => ({
+    const outcome = await channel.send({ ...state, id }).catch((error: unknown): DeliveryOutcome => ({
       status: 'retry',
       reason: error instanceof Error ? error.name : 'Error',
     }));

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Clock } from '#kernel';
 import { type GuardedRequest, Network } from '#net';
-import type { Delivery, Outcome } from '../outbox/delivery-stream.js';
+import type { Delivery, DeliveryOutcome } from '../outbox/delivery-stream.js';
 import { type Channel, Outbox } from '../outbox/outbox.js';
 import { type Receiver, Webhooks } from './webhooks.js';
 
@@ -26,7 +26,7 @@ export class WebhookChannel implements Channel {
     outbox.addChannel(this);
   }
 
-  async send({ id, payload }: Delivery & { id: string }): Promise<Outcome> {
+  async send({ id, payload }: Delivery & { id: string }): Promise<DeliveryOutcome> {
     const { webhookId, body } = payloadSchema.parse(payload);
     const receiver = await this.webhooks.receiver(webhookId);
     if (!receiver) return { status: 'dropped', reason: 'unsubscribed' };

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { type Report, reportOf } from '#verification';
 import { packageVersion } from '../../version.js';
 import { outagesOf } from '../check-outcome.js';
-import { messageOf, type PlacedRun, type Result, resultsOf } from './results.js';
+import { sarifMessage, type PlacedRun, type Result, resultsOf } from './results.js';
 import type { Rule } from './rules.js';
 
 export interface Checked {
@@ -23,9 +23,9 @@ export function sarifOf({ path, rules, runs, notChecked = [] }: Checked): object
   const notifications = [
     ...inconclusive.map((report) => ({
       level: 'error',
-      message: messageOf(`The run of ${report.server} is inconclusive: ${outagesOf(report)}`),
+      message: sarifMessage(`The run of ${report.server} is inconclusive: ${outagesOf(report)}`),
     })),
-    ...notChecked.map((words) => ({ level: 'warning', message: messageOf(words) })),
+    ...notChecked.map((words) => ({ level: 'warning', message: sarifMessage(words) })),
   ];
   const run = {
     tool: { driver: { name: 'Sello', semanticVersion: packageVersion(), rules } },
@@ -46,7 +46,7 @@ function sarifResult(result: Result, uri: string, rules: readonly Rule[]): objec
     ruleId,
     ruleIndex: rules.findIndex(({ id }) => id === ruleId),
     level,
-    message: messageOf(message),
+    message: sarifMessage(message),
     locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
     // GitHub follows an alert by this key alone. Left to itself it hashes the line, which findings share.
     partialFingerprints: { primaryLocationLineHash: fingerprint },

@@ -36,7 +36,7 @@ export function resultsOf(run: PlacedRun): Result[] {
 }
 
 /** In a SARIF message, brackets make links and braces make placeholders, and strangers wrote part of ours. */
-export function messageOf(words: string): { text: string } {
+export function sarifMessage(words: string): { text: string } {
   return {
     text: reveal(words)
       .replace(/[\\[\]]/g, '\\$&')

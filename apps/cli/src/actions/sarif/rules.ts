@@ -1,6 +1,6 @@
 import type { Runtime } from '#runtime';
 import { CheckRegistry, Examiner } from '#verification';
-import { MARK_RULE, messageOf, type Result } from './results.js';
+import { MARK_RULE, sarifMessage, type Result } from './results.js';
 
 export type Rule = { id: string } & Record<string, unknown>;
 
@@ -22,9 +22,9 @@ function ruleOf(id: string, title: string, description: string, level: Result['l
   const firstSentence = description.split(/(?<=\.) /, 1).join();
   return {
     id,
-    shortDescription: messageOf(title),
-    fullDescription: messageOf(firstSentence),
-    help: messageOf(description),
+    shortDescription: sarifMessage(title),
+    fullDescription: sarifMessage(firstSentence),
+    help: sarifMessage(description),
     defaultConfiguration: { level },
     properties: { tags: ['mcp'] },
   };

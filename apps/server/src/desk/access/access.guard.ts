@@ -8,13 +8,13 @@ import {
 import { Reflector } from '@nestjs/core';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { type Role, sameSecret } from '#support';
+import { type StaffRole, sameSecret } from '#support';
 import { ACCESS, type Audience } from '../../http/access.js';
 import { Credentials } from './credentials.js';
 
 const formSchema = z.object({ csrf: z.string() });
 
-export function mayEnter(role: Role, audience: readonly Audience[]): boolean {
+export function mayEnter(role: StaffRole, audience: readonly Audience[]): boolean {
   return audience.includes(role) || (role === 'admin' && audience.length > 0);
 }
 

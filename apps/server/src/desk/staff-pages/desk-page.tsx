@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Role } from '#support';
+import type { StaffRole } from '#support';
 import type { Audience } from '../../http/access.js';
 import { Page, useVisit } from '../../site/ui/index.js';
 import { mayEnter } from '../access/access.guard.js';
@@ -16,7 +16,7 @@ const SECTIONS: readonly { path: string; label: string; audience: Audience[] }[]
 ];
 
 /** The first page that a role may see. */
-export function homeOf(role: Role): string {
+export function homeOf(role: StaffRole): string {
   return SECTIONS.find(({ audience }) => mayEnter(role, audience))?.path ?? '/desk';
 }
 
