@@ -1,26 +1,24 @@
 export { AuditModule } from './audit.module.js';
 export { type Restored, Restorer } from './bundle/restorer.js';
 export { auditedEvents, type EventSchema, eventSchemas } from './event-schemas.js';
-export { type TakeDown, takeDownSchema } from './evidence/events.js';
+export { takeDownSchema } from './evidence/events.js';
 export { TakeDownEvidence } from './evidence/take-down-evidence.js';
 export { type Export, Exporter } from './export/exporter.js';
 export {
   exportOptionsSchema,
-  type ExportRequest,
   exportRequestSchema,
   type Format,
-  type Selection,
   wholeNumberSchema,
 } from './export/selection.js';
-export { PolicyTrial, type TrialReport } from './policy/policy-trial.js';
+export { PolicyTrial } from './policy/policy-trial.js';
 export type { MarkChange } from './policy/try-policy.js';
 export { ListingHistory } from './replay/listing-history.js';
 export { type PastListing, pastListing, recordedRuns } from './replay/recorded-runs.js';
 export { type TimelineEntry, timelineOf } from './replay/timeline.js';
-export type { SignedCheckpoint, SigningKey } from './seal/events.js';
+export type { SignedCheckpoint } from './seal/events.js';
 export { KeyBackup, type KeyFile } from './seal/key-backup.js';
 export { Sealer } from './seal/sealer.js';
 export { SigningKeys } from './seal/signing-keys.js';
 export { type PastExport, Tree } from './seal/tree.js';
-export { sinceSchema, untilSchema } from './time.js';
+export { untilSchema } from './time.js';
 export * from './verifier.js';

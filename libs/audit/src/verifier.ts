@@ -9,5 +9,5 @@ export * from './proofs/merkle.js';
 export { ProofError } from './proofs/proof-error.js';
 export * from './proofs/signed-note.js';
 export * from './proofs/verify-proof.js';
-export type { LoggedEvent, Remark } from './replay/derivation.js';
+export type { Remark } from './replay/derivation.js';
 export { describeRemark, type Replayed } from './replay/replay.js';

@@ -47,7 +47,7 @@ export function judgedRepository(
 }
 
 /** A package that we could not read may name a repository, so we cannot say that there is none. */
-export function unreadPackage(listing: Listing, evidence: EvidenceReader): Assessment | null {
+function unreadPackage(listing: Listing, evidence: EvidenceReader): Assessment | null {
   const answers = listing.packages.map((ref) => evidence.get(PACKAGE, packageKey(ref)));
   const unread = answers.filter((answer) => answer?.status !== 'found');
   const outage = unread.find((answer) => answer?.status === 'unavailable');

@@ -1,6 +1,6 @@
 export { compile as compileRules } from './instructions/compile.js';
 export type { InstructionRules, Scanned } from './instructions/rules.js';
 export { type Detection, scanText } from './instructions/scan-text.js';
-export { purposeOf, scanTool, type ToolDetection } from './instructions/scan-tool.js';
+export { purposeOf, scanTool } from './instructions/scan-tool.js';
 export { type DestructiveRules, type DestructiveVerb, destructiveVerbOf } from './names/destructive-verb.js';
 export * from './names/look-alike.js';

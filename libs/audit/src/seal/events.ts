@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type EventOf, streamName, type StreamType } from '#kernel';
 
-export const SEAL_CATEGORY = 'seal';
+const SEAL_CATEGORY = 'seal';
 
 const keySchema = z.object({
   /** The public key, as `NAME+ID+KEY`. */

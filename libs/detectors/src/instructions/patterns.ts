@@ -105,7 +105,7 @@ export class Matcher {
   }
 }
 
-export function nearestAfter(span: Span, others: readonly Span[], words: number): Span | undefined {
+function nearestAfter(span: Span, others: readonly Span[], words: number): Span | undefined {
   const next = others[firstFrom(others, span.end)];
   return next && next.from - span.to <= words ? next : undefined;
 }

@@ -9,8 +9,8 @@ import {
 import type { SourceHost } from '../host.js';
 import { probeEndpoint, type Transport } from './probe.js';
 
-export { probeEndpoint, type ProbeOptions, type Transport } from './probe.js';
-export { PROBE_REQUESTS, type ProbeRequest } from './requests.js';
+export { probeEndpoint, type ProbeOptions } from './probe.js';
+export { PROBE_REQUESTS } from './requests.js';
 
 export function mcpProbeSources({ network }: Pick<SourceHost, 'network'>): Source[] {
   async function gather({ listing, mayProbe }: GatherContext): Promise<Observation[]> {

@@ -7,7 +7,7 @@ import { InputError, messageOf, parseInput } from '#kernel';
 
 export type TrustRoot = Record<string, unknown>;
 
-export const TUF_MIRROR = 'https://tuf-repo-cdn.sigstore.dev';
+const TUF_MIRROR = 'https://tuf-repo-cdn.sigstore.dev';
 const TARGET = 'trusted_root.json';
 
 const trustRootSchema = z.looseObject({

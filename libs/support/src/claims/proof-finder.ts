@@ -76,7 +76,7 @@ export class ProofFinder {
   }
 }
 
-export function describePlace({ method, where }: ProofPlace, line: string): Text {
+function describePlace({ method, where }: ProofPlace, line: string): Text {
   switch (method) {
     case 'dns':
       return text(

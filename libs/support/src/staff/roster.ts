@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { digestSchema, type EventOf, NotFoundError, type StreamType, type Timed } from '#kernel';
 
-export const roleSchema = z.enum(['support', 'auditor', 'compliance', 'admin']);
+const roleSchema = z.enum(['support', 'auditor', 'compliance', 'admin']);
 export type StaffRole = z.infer<typeof roleSchema>;
 
 export const newMemberSchema = z.object({

@@ -3,7 +3,7 @@ import { ConflictError, type EventOf, type StreamType, type Timed } from '#kerne
 
 /** One stream holds every subscription. */
 export const WEBHOOKS_ID = 'all';
-export const MAX_WEBHOOKS = 50;
+const MAX_WEBHOOKS = 50;
 
 const addedSchema = z.object({
   webhookId: z.string(),

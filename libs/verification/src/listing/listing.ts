@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const packageRefSchema = z.object({
+const packageRefSchema = z.object({
   /** Lower case, and an open set: `npm`, `pypi`, `oci`, `mcpb`, `nuget`… */
   registryType: z.string(),
   identifier: z.string(),
@@ -10,7 +10,7 @@ export const packageRefSchema = z.object({
   registryBaseUrl: z.string().nullable(),
 });
 
-export const remoteSchema = z.object({ type: z.enum(['streamable-http', 'sse']), url: z.string() });
+const remoteSchema = z.object({ type: z.enum(['streamable-http', 'sse']), url: z.string() });
 
 /** What the checks read of a server.json. Every string is a stranger's text. */
 export const listingSchema = z.object({

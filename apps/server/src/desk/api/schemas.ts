@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { caseRequestSchema, emailSchema, messageSchema, reasonSchema, timeSchema } from '#support';
 
-export const tokenSchema = z.string().max(200).describe('The token of the private link');
+const tokenSchema = z.string().max(200).describe('The token of the private link');
 export const withToken = z.object({ token: tokenSchema.default('') });
 export const withMessage = z.object({ message: messageSchema });
 export const withReason = z.object({ reason: reasonSchema.describe('Public') });

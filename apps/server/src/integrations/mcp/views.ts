@@ -81,7 +81,7 @@ export const NOTICE = text(
 );
 
 /** Whoever hid one instruction may have hidden another that we missed, so one finding withholds all of their text. */
-export function withholdingOf({ judgement, run }: RecordedRun): Withholding {
+function withholdingOf({ judgement, run }: RecordedRun): Withholding {
   const findings = judgement.checks.find(({ id }) => id === HIDDEN_INSTRUCTIONS)?.findings ?? [];
   return findings.some(({ id }) => !run.verdict.waived.includes(id)) ? 'flagged' : undefined;
 }

@@ -9,4 +9,4 @@ export { OutsideLink, Stranger } from './stranger.js';
 export { Table } from './table.js';
 export { formatDate, Time } from './time.js';
 export { UiModule } from './ui.module.js';
-export { type Translate, translator, useT, useVisit } from './visit.js';
+export { useT, useVisit } from './visit.js';

@@ -11,7 +11,7 @@ export const FAILURE_REASONS = [
   'rate-limited',
   'handshake-rejected',
 ] as const;
-export const NOT_REQUESTED_REASONS = [
+const NOT_REQUESTED_REASONS = [
   'placeholder',
   'plain-http',
   'localhost',
