@@ -1,0 +1,45 @@
+import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { deskOf, NOTES } from '../support/desk.js';
+import { startWorld } from '../support/world.js';
+
+let world, desk, support;
+beforeAll(async () => {
+  world = await startWorld();
+  desk = deskOf(world);
+  support = await desk.staff('support');
+  await desk.list();
+});
+afterAll(() => world.close());
+
+async function submit(path, fields) {
+  const headers = { authorization: `Bearer ${support.token}` };
+  const reply = await world.fetch(path, { method: 'POST', headers, body: new URLSearchParams(fields) });
+  return { status: reply.status, location: reply.headers.get('location'), html: await reply.text() };
+}
+
+it('The form for a mailed case keeps what was typed until it is right', async () => {
+  const receivedAt = world.clock.now().slice(0, 16);
+  const fields = { kind: 'harm', message: 'It came by post.', email: 'rita@example.org', receivedAt };
+  expect(await submit('/desk/new-case', { ...fields, server: 'io.github.acme/nobody' })).toMatchObject({
+    status: 400,
+    html: expect.stringContaining(fields.message),
+  });
+  expect(await submit('/desk/new-case', { ...fields, server: NOTES })).toMatchObject({
+    status: 303,
+    location: expect.stringMatching(/^\/desk\/cases\/./),
+  });
+});
+
+it('A ruling’s form comes back filled in when refused, and otherwise rules', async () => {
+  const page = `/desk/cases/${(await desk.open()).id}`;
+  const ruling = { decision: 'suspend', reason: 'We saw it happen.', rulingsSeen: '0' };
+  for (const step of ['preview', 'resolution'])
+    expect(await submit(`${page}/${step}`, { ...ruling, expiresAt: 'soon' })).toMatchObject({
+      status: 400,
+      html: expect.stringContaining(ruling.reason),
+    });
+  expect((await submit(`${page}/preview`, ruling)).status).toBe(200);
+  expect((await desk.server()).mark).toBe('verified');
+  expect(await submit(`${page}/resolution`, ruling)).toMatchObject({ status: 303, location: page });
+  expect((await desk.server()).mark).toBe('suspended');
+});
