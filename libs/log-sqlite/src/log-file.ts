@@ -8,7 +8,12 @@ interface PendingWrite {
   reject(error: unknown): void;
 }
 
-/** The log's SQLite file. Writes made in one turn of the event loop share a transaction, and so one disk sync. */
+/** The longest that a write waits for others to share its disk sync. */
+const GATHER_MS = 25;
+/** A turn of the event loop that is shorter than this had nothing to do. */
+const IDLE_TURN_MS = 0.1;
+
+/** The log's SQLite file. Writes made at about the same time share a transaction, and so one disk sync. */
 export class LogFile {
   private readonly db: Database;
   private pending: PendingWrite[] = [];
@@ -39,13 +44,23 @@ export class LogFile {
   write<T>(work: (db: Database) => T): Promise<T> {
     if (this.corruption) return Promise.reject(this.corruption);
     return new Promise<T>((resolve, reject) => {
-      if (this.pending.push({ work, resolve, reject }) === 1) setImmediate(() => this.commit());
+      if (this.pending.push({ work, resolve, reject }) === 1) this.commitBy(performance.now() + GATHER_MS);
     });
   }
 
   close(): void {
     this.commit();
     this.db.close();
+  }
+
+  /** Commits as soon as the process has nothing else to do, so a lone writer never waits. */
+  private commitBy(deadline: number): void {
+    const turnStart = performance.now();
+    setImmediate(() => {
+      const now = performance.now();
+      if (now - turnStart > IDLE_TURN_MS && now < deadline) this.commitBy(deadline);
+      else this.commit();
+    });
   }
 
   private commit(): void {

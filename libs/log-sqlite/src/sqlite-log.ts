@@ -1,12 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   assertAppendable,
   type Bookmarks,
+  categoryOf,
   type Envelope,
   EventLog,
   type LogQuery,
   NO_STREAM,
   type Page,
-  type Position,
   type RecordedEvent,
   type Vault,
   type WorkQueue,
@@ -14,20 +15,19 @@ import {
 } from '#kernel';
 import type { Database } from '#kernel/sqlite';
 import { LogFile } from './log-file.js';
+import { headOf, positionOf, selectRange, selectStream } from './select-events.js';
 import { SqliteQueue } from './sqlite-queue.js';
 import { SqliteVault } from './sqlite-vault.js';
+import { Tail, TAIL_LENGTH } from './tail.js';
 import { Wakeup } from './wakeup.js';
-
-interface EventRow {
-  position: number;
-  envelope: string;
-}
 
 const PAGE_SIZE = 500;
 /** A filtered read looks this far ahead, so that a rare category never blocks the process for long. */
 const SCAN_WINDOW = 20_000;
 /** How soon another process's events are noticed. Our own are noticed at once. */
-const POLL_MS = 100;
+const POLL_MS = 50;
+/** On a busy log, a subscriber lets this much gather, since each page costs it a transaction. */
+const GATHER_MS = 25;
 
 /** The embedded log: one SQLite file that several processes on one machine may share. */
 export class SqliteLog extends EventLog {
@@ -36,6 +36,7 @@ export class SqliteLog extends EventLog {
   readonly bookmarks: Bookmarks;
   private readonly file: LogFile;
   private readonly appended = new Wakeup();
+  private readonly tail = new Tail();
 
   constructor(path: string) {
     super();
@@ -83,35 +84,21 @@ export class SqliteLog extends EventLog {
     return this.file.read((db) => selectStream(db, stream, lastRevision(db, stream), 1)[0] ?? null);
   }
 
-  readAll({ after, categories, limit = PAGE_SIZE }: LogQuery & { limit?: number }): Promise<Page> {
-    return this.file.read((db) => {
-      const from = Number(after);
-      const head = db.get<{ head: number | null }>('SELECT max(position) AS head FROM events')?.head ?? 0;
-      if (head <= from) return { events: [], position: after, caughtUp: true };
-      const until = Math.min(head, from + SCAN_WINDOW);
-      const filter = categories
-        ? `AND (${[...categories.map(() => 'stream GLOB ?'), 'false'].join(' OR ')})`
-        : '';
-      const rows = db.all<EventRow>(
-        `SELECT position, envelope FROM events NOT INDEXED WHERE position > ? AND position <= ? ${filter} ORDER BY position LIMIT ?`,
-        from,
-        until,
-        ...(categories ?? []).map((category) => `${category}-*`),
-        limit,
-      );
-      const reached = rows[limit - 1]?.position ?? until;
-      return { events: rows.map(recorded), position: positionOf(reached), caughtUp: reached === head };
-    });
+  readAll(query: LogQuery & { limit?: number }): Promise<Page> {
+    return this.file.read((db) => pageOf(db, query));
   }
 
   async *subscribe(query: LogQuery, signal: AbortSignal): AsyncGenerator<Page> {
     let { after } = query;
     for (let first = true; !signal.aborted; first = false) {
       const seen = this.appended.count;
-      const page = await this.readAll({ ...query, after });
+      const next = { ...query, after };
+      const page = await this.file.read((db) => this.pageFromTail(db, next) ?? pageOf(db, next));
       if (first || page.position !== after) yield page;
       after = page.position;
-      if (page.caughtUp) await this.appended.wait(seen, POLL_MS, signal);
+      if (!page.caughtUp) continue;
+      if (page.events.length > 0) await sleep(GATHER_MS);
+      await this.appended.wait(seen, POLL_MS, signal);
     }
   }
 
@@ -119,6 +106,26 @@ export class SqliteLog extends EventLog {
     this.file.close();
     return Promise.resolve();
   }
+
+  private pageFromTail(db: Database, { after, categories }: LogQuery): Page | null {
+    const from = Number(after);
+    const head = headOf(db);
+    if (head <= from || head - from > TAIL_LENGTH) return null;
+    const events = this.tail
+      .read(db, from, head)
+      .filter(({ stream }) => categories?.includes(categoryOf(stream)) ?? true);
+    return { events, position: positionOf(head), caughtUp: true };
+  }
+}
+
+function pageOf(db: Database, { after, categories, limit = PAGE_SIZE }: LogQuery & { limit?: number }): Page {
+  const from = Number(after);
+  const head = headOf(db);
+  if (head <= from) return { events: [], position: after, caughtUp: true };
+  const until = Math.min(head, from + SCAN_WINDOW);
+  const events = selectRange(db, from, until, limit, categories);
+  const position = events[limit - 1]?.position ?? positionOf(until);
+  return { events, position, caughtUp: position === positionOf(head) };
 }
 
 function lastRevision(db: Database, stream: string): number {
@@ -136,20 +143,4 @@ function isRepeat(
 ): boolean {
   const stored = selectStream(db, stream, expectedRevision + 1, events.length);
   return events.length > 0 && events.every((event, index) => event.id === stored[index]?.id);
-}
-
-function selectStream(db: Database, stream: string, from: number, limit: number): RecordedEvent[] {
-  const sql =
-    'SELECT position, envelope FROM events WHERE stream = ? AND revision >= ? ORDER BY revision LIMIT ?';
-  return db.all<EventRow>(sql, stream, from, limit).map(recorded);
-}
-
-function recorded(row: EventRow): RecordedEvent {
-  const event = JSON.parse(row.envelope) as RecordedEvent;
-  event.position = positionOf(row.position);
-  return event;
-}
-
-function positionOf(row: number): Position {
-  return String(row).padStart(16, '0');
 }
