@@ -17,3 +17,4 @@ export * from './reactor.js';
 export * from './settings.js';
 export * from './streams/event-types.js';
 export * from './streams/streams.js';
+export * from './turns.js';

@@ -1,10 +1,11 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UnavailableError } from '../errors.js';
 import { keepRunning } from '../keep-running.js';
 import { type EventLog, type LogQuery, type Page, pagesOf, type Position } from '../log/event-log.js';
 import type { Logger } from '../logger.js';
+import { ownTurn } from '../turns.js';
 import { Database, isBusy, isCorrupt } from './database.js';
 import { applyPage, hasTables, type Projection, readCheckpoint, resetTables } from './projection.js';
 
@@ -118,13 +119,13 @@ export class ReadModel {
       for await (const page of read({ after, categories: this.projection.categories })) {
         if (page.position !== after) {
           const from = after;
+          await ownTurn();
           if (!(await this.write((db) => applyPage(db, this.projection, from, page)))) return false;
           // Until a first event is applied there is no checkpoint to fall behind.
           if (after !== null || page.events.length > 0) after = page.position;
         }
         this.behindSince = page.caughtUp ? null : (this.behindSince ?? Date.now());
         this.error = null;
-        if (!page.caughtUp) await nextTurn();
       }
       return true;
     } catch (error) {

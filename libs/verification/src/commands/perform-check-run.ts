@@ -1,5 +1,5 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { type Cause, Streams } from '#kernel';
+import { type Cause, ownTurn, Streams } from '#kernel';
 import { completeRequestedRun, ListingChangedError } from '../lifecycle/complete-run.js';
 import { decision } from '../lifecycle/decision.js';
 import { listingStream } from '../lifecycle/listing-stream.js';
@@ -42,6 +42,7 @@ export class PerformCheckRunHandler implements ICommandHandler<PerformCheckRun> 
         patient: true,
         keepEvidence: true,
       });
+      await ownTurn();
       try {
         const { events } = await this.streams.decide(
           listingStream,

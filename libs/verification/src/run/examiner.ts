@@ -1,4 +1,4 @@
-import type { Clock, Streams } from '#kernel';
+import { type Clock, ownTurn, type Streams } from '#kernel';
 import type { EvidenceSet } from '../evidence/evidence-record.js';
 import type { EvidenceStore } from '../evidence/evidence-store.js';
 import { type Answer, dataOf } from '../evidence/evidence.js';
@@ -44,6 +44,7 @@ export class Examiner {
     const startedAt = this.clock.now();
     const { mayProbe } = state.standing.ownership;
     const evidence = await this.gatherer.gather({ listing, origin, freshSince, patient, mayProbe });
+    await ownTurn();
     const ranAt = this.clock.now();
     const checkFor = (id: string): Check => this.checks.newest(id);
     const judgement = judge({
