@@ -11,6 +11,8 @@ export interface StoredReply {
 
 const MEBIBYTE = 1024 * 1024;
 const MAX_BODY_BYTES = 4 * MEBIBYTE;
+/** About what a key, its index entry and the headers take. */
+const ROW_BYTES = 512;
 const REOPEN_AFTER_MS = 30_000;
 /** By message, because the driver gives no code to an error in the middle of a query. */
 const DAMAGED = /malformed|file is not a database/;
@@ -98,6 +100,7 @@ class ReplyTable {
   private readonly replace: StatementSyncInstance;
   private readonly measure: StatementSyncInstance;
   private readonly evict: StatementSyncInstance;
+  private unmeasured = Infinity;
 
   constructor(private readonly database: DatabaseSyncInstance) {
     database.exec(SCHEMA);
@@ -120,7 +123,12 @@ class ReplyTable {
   }
 
   set(key: string, { headers, body }: StoredReply, maxBytes: number): void {
-    this.replace.run(key, JSON.stringify(headers), gzipSync(body, { level: 1 }));
+    const packed = gzipSync(body, { level: 1 });
+    this.replace.run(key, JSON.stringify(headers), packed);
+    // Measuring costs more than storing, so it waits until a hundredth of the room may have been taken.
+    this.unmeasured += packed.length + ROW_BYTES;
+    if (this.unmeasured < maxBytes / 100) return;
+    this.unmeasured = 0;
     while ((this.measure.get() as { bytes: number }).bytes > maxBytes) {
       if (this.evict.run().changes === 0) break;
     }
