@@ -23,6 +23,7 @@ export function createProgram(): Command {
     .version(packageVersion())
     .addHelpText('after', EPILOGUE)
     .showHelpAfterError('(add --help for usage)')
+    .hook('preAction', keepHeapSmall)
     .exitOverride();
   addCheckingCommands(program.commandsGroup('Check a server:'));
   addServingCommands(program.commandsGroup('Run a directory:'));
@@ -31,4 +32,9 @@ export function createProgram(): Command {
   addOperationsCommands(program);
   addAuditCommands(program.commandsGroup('Audit:'));
   return program.commandsGroup('Help:').helpCommand(true);
+}
+
+/** On a machine with much memory, V8 lets the heap grow to four times what is live before it collects. */
+async function keepHeapSmall(): Promise<void> {
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
 }

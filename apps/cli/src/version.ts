@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 
+/** Not through `node:fs`: importing that loads Node's streams too, which `--help` has no time for. */
 export function packageVersion(): string {
-  const manifest = readFileSync(new URL('../../../../package.json', import.meta.url), 'utf8');
-  return (JSON.parse(manifest) as { version: string }).version;
+  return (createRequire(import.meta.url)('../../../../package.json') as { version: string }).version;
 }
