@@ -6,12 +6,14 @@ import { z } from 'zod';
 import { parseInput } from '#kernel';
 import type { Plan, Row } from './measure.js';
 import { appends } from './rows/appends.js';
+import { exportAndVerify } from './rows/export.js';
 import { probes } from './rows/probes.js';
+import { quietWeek } from './rows/quiet-week.js';
 import { rebuild } from './rows/rebuild.js';
 import { routes } from './rows/routes.js';
 import { scale } from './rows/scale.js';
 import { startUp } from './rows/start-up.js';
-import { quietWeek, sweep } from './rows/sweep.js';
+import { oneProcess, sweep } from './rows/sweep.js';
 
 const BENCHMARKS: Record<string, (plan: Plan) => Promise<Row[]>> = {
   'start-up': startUp,
@@ -21,7 +23,9 @@ const BENCHMARKS: Record<string, (plan: Plan) => Promise<Row[]>> = {
   routes,
   'quiet-week': quietWeek,
   sweep,
+  'one-process': oneProcess,
   scale,
+  export: exportAndVerify,
 };
 
 const optionsSchema = z.object({

@@ -1,6 +1,6 @@
 import { Sweeper, Syncer } from '#intake';
 import { ManualClock } from '#kernel';
-import type { Role, Variables } from '#runtime';
+import type { Variables } from '#runtime';
 import { type Server, startServer } from '#server';
 import { offer } from '../peer.js';
 
@@ -9,11 +9,10 @@ let clock: ManualClock;
 
 const api = {
   /** Resolves when it is listening with its read models caught up. */
-  async start({ env, role = 'web' }: { env: Variables; role?: Role }): Promise<string> {
+  async start({ env }: { env: Variables }): Promise<void> {
     clock = new ManualClock(new Date().toISOString());
-    server = await startServer({ env, clock, role, port: 0, host: '127.0.0.1' });
+    server = await startServer({ env, clock, role: 'web', port: 0, host: '127.0.0.1' });
     await server.runtime.catchUp();
-    return server.url;
   },
 
   async sync(): Promise<void> {
@@ -25,7 +24,6 @@ const api = {
   },
 
   advance: (milliseconds: number): void => clock.advance(milliseconds),
-  peakMegabytes: (): number => process.resourceUsage().maxRSS / 1024,
   close: (): Promise<void> => server.close(),
 };
 

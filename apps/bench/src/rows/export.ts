@@ -1,10 +1,5 @@
-// Peak memory of `sello export` and `sello verify` on a large log, beside the same on a small one.
-// Run: node dist/apps/bench/src/export-memory.js [events]
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { canonicalJson, digestOf, packagePath, Streams } from '#kernel';
+import { canonicalJson, digestOf, Streams } from '#kernel';
 import { openRuntime, type Runtime } from '#runtime';
 import { startSandbox } from '#sandbox';
 import {
@@ -20,68 +15,29 @@ import {
   register,
   type Registration,
 } from '#verification';
+import { type Outcome, sello } from '../command.js';
+import { alone, type Plan, type Row } from '../measure.js';
 
 const LIMIT_MB = 300;
-const BASELINE_EVENTS = 1000;
+/** 40,000 listings stand for a million events. */
+const EVENTS_A_LISTING = 25;
 /** Evidence bodies of its own for each listing, as earlier runs would have left. The verifier must index them all. */
 const OWN_BODIES = 8;
 const OPERATOR = { actor: 'operator' };
 
-interface Usage {
-  megabytes: number;
-  seconds: number;
-}
-
-const wanted = Number(process.argv[2] ?? 1_000_000);
-const small = await measure(BASELINE_EVENTS);
-const large = await measure(wanted);
-console.log(`${large.events} events, in a bundle of ${large.bundleMegabytes} MB`);
-for (const command of ['export', 'verify'] as const) {
-  const { megabytes, seconds } = large[command];
-  const ratio = (megabytes / small[command].megabytes).toFixed(2);
-  console.log(
-    `${command}: ${megabytes} MB at its peak, ${ratio} times that of ${small.events} events; ${seconds} s`,
-  );
-  if (megabytes >= LIMIT_MB) process.exitCode = 1;
-}
-
-async function measure(
-  size: number,
-): Promise<{ events: number; bundleMegabytes: number; export: Usage; verify: Usage }> {
-  const folder = mkdtempSync(join(tmpdir(), 'sello-bench-'));
-  try {
-    const events = await fillLog(folder, size);
-    const bundle = join(folder, 'bundle.jsonl');
-    const key = sello(folder, 'key').output.trim();
-    return {
-      events,
-      export: sello(folder, 'export', '--format', 'bundle', '--out', bundle),
-      verify: sello(folder, 'verify', bundle, '--key', key),
-      bundleMegabytes: Math.round(statSync(bundle).size / 1e6),
-    };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-/** Runs the real command, which must succeed, and has it report its own peak resident memory. */
-function sello(folder: string, ...args: string[]): Usage & { output: string } {
-  const peakFile = join(folder, 'peak');
-  const reporter = `import { writeFileSync } from 'node:fs';
-    process.on('exit', () => writeFileSync(${JSON.stringify(peakFile)}, String(process.resourceUsage().maxRSS)));`;
-  const preload = ['--import', `data:text/javascript,${encodeURIComponent(reporter)}`];
-  const started = performance.now();
-  const output = execFileSync(
-    process.execPath,
-    [...preload, packagePath('dist/apps/cli/src/main.js'), ...args],
-    {
-      cwd: folder,
-      env: { SELLO_OFFLINE: '1', SELLO_DATA_DIR: folder },
-      encoding: 'utf8',
-    },
-  );
-  const megabytes = Math.round((Number(readFileSync(peakFile, 'utf8')) * 1024) / 1e6);
-  return { output, megabytes, seconds: Math.round((performance.now() - started) / 1000) };
+export async function exportAndVerify({ listings, folder }: Plan): Promise<Row[]> {
+  const env = { SELLO_DATA_DIR: join(folder, 'export') };
+  const events = (await fillLog(env.SELLO_DATA_DIR, listings * EVENTS_A_LISTING)).toLocaleString('en');
+  const bundle = join(env.SELLO_DATA_DIR, 'bundle.jsonl');
+  const key = (await sello(env, 'key')).output.trim();
+  const rowsOf = (command: string, { megabytes, seconds }: Outcome): Row[] => [
+    alone(`peak memory of \`sello ${command}\` on ${events} events`, 'MB', megabytes, LIMIT_MB),
+    alone('its time', 's', seconds),
+  ];
+  return [
+    ...rowsOf('export', await sello(env, 'export', '--format', 'bundle', '--out', bundle)),
+    ...rowsOf('verify', await sello(env, 'verify', bundle, '--key', key)),
+  ];
 }
 
 /** Checks one simulated server, then records its run under further names. Gives the number of events. */

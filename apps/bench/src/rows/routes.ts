@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import autocannon from 'autocannon';
+import { serve } from '../command.js';
 import { atLeast, inTurns, type Plan, type Row } from '../measure.js';
 import { startPeer } from '../peer.js';
 import type { BareFastifyApi } from '../peers/bare-fastify.js';
-import type { SelloApi } from '../peers/sello.js';
 import { sweptDirectory } from '../swept.js';
 
 const CONNECTIONS = 32;
@@ -11,11 +11,8 @@ const SECONDS = 3;
 
 export async function routes(plan: Plan): Promise<Row[]> {
   const { env, names } = await sweptDirectory(plan);
-  const [sello, bare] = await Promise.all([
-    startPeer<SelloApi>('sello'),
-    startPeer<BareFastifyApi>('bare-fastify'),
-  ]);
-  const url = await sello.call('start', { env });
+  const [sello, bare] = await Promise.all([serve(env, 'web'), startPeer<BareFastifyApi>('bare-fastify')]);
+  const { url } = sello;
   const textAt = async (path: string): Promise<string> => (await fetch(url + path)).text();
   const listings: [string, string][] = [];
   for (const name of names) listings.push([name, await textAt(listingPath(name))]);

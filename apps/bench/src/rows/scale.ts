@@ -3,10 +3,9 @@ import { createEnvelope, type Envelope, NO_STREAM } from '#kernel';
 import { SqliteLog } from '#log-sqlite';
 import { openRuntime, type Variables } from '#runtime';
 import { listingStream, type Registration } from '#verification/core';
+import { serve } from '../command.js';
 import { latencyOf } from '../latency.js';
 import { atMost, median, type Plan, type Row, secondsOf } from '../measure.js';
-import { startPeer } from '../peer.js';
-import type { SelloApi } from '../peers/sello.js';
 import { sweptDirectory } from '../swept.js';
 
 /** One copy in so many keeps its run. The rest are pending, which keeps 400,000 listings within a few gigabytes. */
@@ -91,15 +90,14 @@ async function measure(env: Variables, names: readonly string[], rounds: number)
   const results: Figures[] = [];
   for (let round = 0; round < rounds; round++) {
     const started = performance.now();
-    const sello = await startPeer<SelloApi>('sello');
-    const url = await sello.call('start', { env });
+    const sello = await serve(env, 'web');
+    const { url } = sello;
     const startUp = performance.now() - started;
     const search = await meanLatency((n) => `${url}/api/v1/servers?q=${SEARCHES[n % SEARCHES.length] ?? ''}`);
     const page = await meanLatency(
       (n) => `${url}/servers/${encodeURIComponent(`${names[n % names.length] ?? ''}-0`)}`,
     );
-    results.push({ startUp, search, page, megabytes: await sello.call('peakMegabytes') });
-    await sello.stop();
+    results.push({ startUp, search, page, megabytes: (await sello.stop()).megabytes });
   }
   const middle = (key: keyof Figures): number => median(results.map((figures) => figures[key]));
   return {

@@ -1,12 +1,10 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { packagePath } from '#kernel';
+import { CLI } from '../command.js';
 import { alone, atMost, inTurns, type Plan, type Row, secondsOf } from '../measure.js';
 import { startPeer } from '../peer.js';
 import type { SandboxApi } from '../peers/sandbox.js';
-
-const CLI = packagePath('dist/apps/cli/src/main.js');
 
 export async function startUp({ rounds, folder }: Plan): Promise<Row[]> {
   const sandbox = await startPeer<SandboxApi>('sandbox');
@@ -15,7 +13,7 @@ export async function startUp({ rounds, folder }: Plan): Promise<Row[]> {
   const timeOf =
     (...args: string[]) =>
     async () =>
-      1000 * (await secondsOf(() => promisify(execFile)(process.execPath, args, { env })));
+      1000 * (await secondsOf(() => promisify(execFile)(process.execPath, args, { env, cwd: folder })));
   const help = await inTurns(rounds * 5, timeOf(CLI, '--help'), timeOf('-e', ''));
   const [check] = await inTurns(rounds, timeOf(CLI, 'check', name), timeOf('-e', ''));
   await sandbox.call('close');

@@ -1,95 +1,81 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, request } from 'undici';
-import { DAY } from '#kernel';
-import { Database } from '#kernel/sqlite';
+import type { Stats } from '#directory';
+import type { Variables } from '#runtime';
+import { sello, serve } from '../command.js';
 import { latencyOf } from '../latency.js';
 import { alone, atMost, percentile, type Plan, type Row, secondsOf } from '../measure.js';
-import { startPeer } from '../peer.js';
+import { type Peer, startPeer } from '../peer.js';
 import type { SandboxApi, Traffic } from '../peers/sandbox.js';
-import type { SelloApi } from '../peers/sello.js';
 
 const LATENCY_MS = 50;
 const CONCURRENCY = 64;
 const PROBE_TIMEOUT_MS = 15_000;
 const VISIT_EVERY_MS = 20;
-const IDLE_MS = 10_000;
-const QUIET_WEEK_LISTINGS = 1000;
-const GITHUB_QUOTA_A_WEEK = 5000 * 24 * 7;
+const IDLE_MS = 30_000;
+const ONE_PROCESS_LISTINGS = 4000;
 
-/** A first sweep, while a visitor reads pages from the same process. */
+/** A first `sello sweep`, while a visitor reads pages from a web node on the same data. */
 export async function sweep({ listings, folder }: Plan): Promise<Row[]> {
-  const [sandbox, sello] = await Promise.all([
-    startPeer<SandboxApi>('sandbox'),
-    startPeer<SelloApi>('sello'),
-  ]);
-  const upstreams = await sandbox.call('start', { latencyMs: LATENCY_MS, logRequests: true });
-  const names = await sandbox.call('populate', { count: listings });
-  const url = await sello.call('start', {
-    env: { ...upstreams, SELLO_DATA_DIR: join(folder, 'sweep'), SELLO_CONCURRENCY: String(CONCURRENCY) },
-  });
-  await sello.call('sync');
-  await sandbox.call('takeTraffic');
+  const { sandbox, env, names } = await syncedDirectory(join(folder, 'sweep'), listings);
+  const site = await serve(env, 'web');
+  const sweeping = sello(env, 'sweep', '--json');
+  const busy = await p99While(sweeping, site.url, names);
+  const idle = await p99While(sleep(IDLE_MS), site.url, names);
+  const { megabytes: siteMegabytes } = await site.stop();
+  const { output, seconds, megabytes } = await sweeping;
+  if ((JSON.parse(output) as { runs: number }).runs !== listings)
+    throw new Error('The sweep did not run every listing');
 
-  const sweeping = secondsOf(async () => {
-    if ((await sello.call('sweep', {})) !== listings) throw new Error('The sweep did not run every listing');
-  });
-  const busy = await p99While(sweeping, url, names);
-  const idle = await p99While(sleep(IDLE_MS), url, names);
-  const megabytes = await sello.call('peakMegabytes');
-  await sello.stop();
   const traffic = await sandbox.call('takeTraffic');
   const bare = await secondsOf(() => repeat(traffic));
-  await sandbox.call('close');
   await sandbox.stop();
   return [
     atMost(2, `a sweep of ${listings.toLocaleString('en')} listings, against bare undici`, 's', [
-      await sweeping,
+      seconds,
       bare,
     ]),
     alone('its peak memory', 'MB', megabytes, 512),
+    alone('that of the web node beside it', 'MB', siteMegabytes),
     atMost(5, 'a page’s p99 latency during it, against the idle site', 'ms', [busy, idle]),
   ];
 }
 
-/** What a second run costs, a week on, when nothing has changed. */
-export async function quietWeek({ listings, folder }: Plan): Promise<Row[]> {
-  const count = Math.min(listings, QUIET_WEEK_LISTINGS);
-  const dataDir = join(folder, 'quiet-week');
-  const [sandbox, sello] = await Promise.all([
-    startPeer<SandboxApi>('sandbox'),
-    startPeer<SelloApi>('sello'),
-  ]);
-  await sello.call('start', {
-    env: { ...(await sandbox.call('start', {})), SELLO_DATA_DIR: dataDir, GITHUB_TOKEN: 'simulated' },
-  });
-  await sandbox.call('populate', { count, hangingShare: 0 });
-  await sello.call('sync');
-  const sweepAll = async (): Promise<[number, number]> => {
-    await sello.call('sweep', { all: true });
-    return [logBytes(dataDir) / count, (await sandbox.call('githubQuotaUsed')) / count];
-  };
-  const [firstBytes, firstQuota] = await sweepAll();
-  await sello.call('advance', 7 * DAY);
-  const [bytes, quota] = await sweepAll();
-  await sandbox.call('close');
-  await Promise.all([sello.stop(), sandbox.stop()]);
-  return [
-    alone('log and evidence for a listing’s first run', 'KB', firstBytes / 1000),
-    alone('for a weekly run in which nothing changed', 'KB', (bytes - firstBytes) / 1000, 4),
-    alone('GitHub quota for a first run', 'requests', firstQuota),
-    alone('for an unchanged one', 'requests', quota - firstQuota),
-    alone('listings that one token sustains if all change every week', '', GITHUB_QUOTA_A_WEEK / firstQuota),
-  ];
+/** The same, when the process that serves the pages does the runs too. */
+export async function oneProcess({ listings, folder }: Plan): Promise<Row[]> {
+  const count = Math.min(listings, ONE_PROCESS_LISTINGS);
+  const { sandbox, env, names } = await syncedDirectory(join(folder, 'one-process'), count);
+  const site = await serve(env, 'all');
+  const busy = await p99While(untilMostAreChecked(site.url), site.url, names);
+  await site.stop();
+  await sello(env, 'sweep');
+  const rested = await serve(env, 'all');
+  const idle = await p99While(sleep(IDLE_MS), rested.url, names);
+  await Promise.all([rested.stop(), sandbox.stop()]);
+  return [atMost(5, 'the same when one process both serves and checks', 'ms', [busy, idle])];
 }
 
-function logBytes(dataDir: string): number {
-  const db = new Database(join(dataDir, 'log.sqlite'));
-  const sql =
-    'SELECT (SELECT sum(octet_length(envelope)) FROM events) + (SELECT sum(octet_length(value)) FROM vault) AS bytes';
-  const bytes = db.get<{ bytes: number }>(sql)?.bytes ?? NaN;
-  db.close();
-  return bytes;
+async function syncedDirectory(
+  dataDir: string,
+  count: number,
+): Promise<{ sandbox: Peer<SandboxApi>; env: Variables; names: string[] }> {
+  const sandbox = await startPeer<SandboxApi>('sandbox');
+  const upstreams = await sandbox.call('start', { latencyMs: LATENCY_MS, logRequests: true });
+  const env = { ...upstreams, SELLO_DATA_DIR: dataDir, SELLO_CONCURRENCY: String(CONCURRENCY) };
+  const names = await sandbox.call('populate', { count });
+  await sello(env, 'sync');
+  await sandbox.call('takeTraffic');
+  return { sandbox, env, names };
+}
+
+/** The last few wait for hanging endpoints, and an idle process would flatter the figure. */
+async function untilMostAreChecked(url: string): Promise<void> {
+  for (;;) {
+    const { marks, servers } = (await (await fetch(`${url}/api/v1/stats`)).json()) as Stats;
+    if (marks.pending < servers / 5) return;
+    await sleep(1000);
+  }
 }
 
 async function p99While(work: Promise<unknown>, url: string, names: readonly string[]): Promise<number> {
