@@ -13,7 +13,7 @@ import {
 } from '#kernel';
 import { StreamBookmarks } from './bookmarks.js';
 import { firstPage, follow, type RawPage, type Scan } from './catch-up.js';
-import { parseTarget } from './connection/connection-string.js';
+import { parseStoreAddress } from './connection/connection-string.js';
 import { Connection } from './connection/connection.js';
 import { jsonData, type RawEvent, RawStreams } from './connection/raw-streams.js';
 import { type Names, namesIn } from './names.js';
@@ -31,7 +31,7 @@ const PAGE_EVENTS = 500;
 /** Checks the settings. It connects on first use, and again after every failure. */
 export function openEventStoreLog(connectionString: string, options: EventStoreOptions = {}): EventLog {
   const names = namesIn(options.namespace ?? 'sello');
-  return new EventStoreLog(new Connection(parseTarget(connectionString)), names);
+  return new EventStoreLog(new Connection(parseStoreAddress(connectionString)), names);
 }
 
 class EventStoreLog extends EventLog {

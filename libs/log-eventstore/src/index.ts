@@ -1,1 +1,1 @@
-export { type EventStoreOptions, openEventStoreLog } from './event-store-log.js';
+export { openEventStoreLog } from './event-store-log.js';

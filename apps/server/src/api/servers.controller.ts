@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Directory, type ServerSummary, serverSummaryOf, serverSummarySchema } from '#directory';
 import { type Report, reportOf, reportSchema } from '#verification/core';
 import { Allow } from '../http/access.js';
+import type { List } from '../http/list.js';
 import { languageParameter, optionalParameter } from '../http/query.js';
 import { Documented } from '../http/route-config.js';
 
@@ -14,11 +15,6 @@ const searchQuery = z.object({
   cursor: optionalParameter(z.string().max(64)),
 });
 const languageQuery = z.object({ lang: languageParameter });
-
-interface List<Item> {
-  items: Item[];
-  nextCursor: string | null;
-}
 
 function listOf(item: z.ZodType): z.ZodType {
   return z.object({ items: z.array(item), nextCursor: z.string().nullable() });

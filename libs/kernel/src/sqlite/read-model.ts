@@ -221,7 +221,7 @@ export class ReadModel {
   }
 }
 
-export class ReadModelResetError extends UnavailableError {
+class ReadModelResetError extends UnavailableError {
   override readonly name = 'ReadModelResetError';
 
   constructor(readModel: string) {

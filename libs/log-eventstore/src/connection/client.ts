@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { EventStoreDBClient } from '@eventstore/db-client';
 import { messageOf } from '#kernel';
-import { badSetting, type Target } from './connection-string.js';
+import { badSetting, type StoreAddress } from './connection-string.js';
 
 /** Two protected members of the client. The fault tests fail if a new release stops using them. */
 interface Internals {
@@ -10,8 +10,8 @@ interface Internals {
 }
 
 /** The makers' client, less the habits by which an outage would crash or wedge the process. */
-export function createClient(target: Target): EventStoreDBClient {
-  const client = construct(target);
+export function createClient(address: StoreAddress): EventStoreDBClient {
+  const client = construct(address);
   const internals = client as unknown as Internals;
 
   // Batch append shares one table among all clients, and throws where nobody can catch when its stream breaks.
@@ -27,7 +27,7 @@ export function createClient(target: Target): EventStoreDBClient {
   return client;
 }
 
-function construct({ connectionString }: Target): EventStoreDBClient {
+function construct({ connectionString }: StoreAddress): EventStoreDBClient {
   try {
     return EventStoreDBClient.connectionString(connectionString);
   } catch (error) {

@@ -2,7 +2,7 @@ import { inspect } from 'node:util';
 import { describe, expect, it } from '@jest/globals';
 import { InputError } from '#kernel';
 import { openEventStoreLog } from '../event-store-log.js';
-import { parseTarget } from './connection-string.js';
+import { parseStoreAddress } from './connection-string.js';
 
 function errorFrom(url, options?) {
   try {
@@ -19,20 +19,20 @@ describe('A connection string', () => {
     ['esdb://admin:pw@a:1,b:2, c:3?nodePreference=readOnlyReplica&keepAliveInterval=-1', 'a:1,b:2,c:3'],
     ['esdb+discover://admin:pw@cluster.example?tlsVerifyCert=true', 'cluster.example'],
   ])('may be %s', (url, hosts) => {
-    expect(parseTarget(url).hosts).toBe(hosts);
+    expect(parseStoreAddress(url).hosts).toBe(hosts);
     expect(errorFrom(url)).toBeUndefined();
   });
 
   it.each(['p:a@s/s?', 'p%3Aa%40s%2Fs%3F'])('keeps all of the password %s', (password) => {
-    expect(parseTarget(`esdb://admin:${password}@db`).connectionString).toContain(
+    expect(parseStoreAddress(`esdb://admin:${password}@db`).connectionString).toContain(
       'admin:p%3Aa%40s%2Fs%3F@db?',
     );
   });
 
   it('sets the time limit, but cannot silence a failed append', () => {
-    const target = parseTarget('esdb://db?defaultDeadline=9000&throwOnAppendFailure=false');
-    expect(target.timeoutMs).toBe(9000);
-    expect(target.connectionString).toMatch(/throwonappendfailure=true$/);
+    const address = parseStoreAddress('esdb://db?defaultDeadline=9000&throwOnAppendFailure=false');
+    expect(address.timeoutMs).toBe(9000);
+    expect(address.connectionString).toMatch(/throwonappendfailure=true$/);
   });
 
   it.each([

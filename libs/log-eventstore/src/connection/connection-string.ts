@@ -1,6 +1,6 @@
 import { InputError } from '#kernel';
 
-export interface Target {
+export interface StoreAddress {
   /** What the client is given. It holds the credentials, so it is never shown. */
   connectionString: string;
   /** The part that is safe to show. */
@@ -46,7 +46,7 @@ const OPTIONS = new Map(
 const DEFAULTS = { defaultdeadline: '4000', gossiptimeout: '1', maxdiscoverattempts: '2' };
 
 /** Checks a connection string and fills in our defaults. No error repeats a part that could be a password. */
-export function parseTarget(text: string): Target {
+export function parseStoreAddress(text: string): StoreAddress {
   const { scheme, login, hosts, query } = SHAPE.exec(text.trim())?.groups ?? {};
   if (scheme === undefined || hosts === undefined) {
     throw badSetting('expected esdb://[user:password@]host[:port][,host…][?options] or esdb+discover://…');

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ErrorType, type EventStoreDBClient } from '@eventstore/db-client';
 import { messageOf, UnavailableError } from '#kernel';
 import { createClient } from './client.js';
-import { badSetting, type Target } from './connection-string.js';
+import { badSetting, type StoreAddress } from './connection-string.js';
 
 /** A follower can be behind, and a decision made on a stale read is a wrong one. */
 export const ON_LEADER = { requiresLeader: true };
@@ -27,8 +27,8 @@ export class Connection {
   private closed = false;
   private readonly closeListeners = new Set<() => void>();
 
-  constructor(private readonly target: Target) {
-    this.client = createClient(target);
+  constructor(private readonly address: StoreAddress) {
+    this.client = createClient(address);
   }
 
   /** Tries for a few seconds. The request must be safe to repeat, since a failed try may have taken effect. */
@@ -54,8 +54,8 @@ export class Connection {
       timer = setTimeout(() => {
         // A silent node may be gone for good, and only a new client looks for another.
         if (this.client === client) this.client = this.replacement();
-        reject(new Error(`no answer in ${this.target.timeoutMs} ms`));
-      }, this.target.timeoutMs);
+        reject(new Error(`no answer in ${this.address.timeoutMs} ms`));
+      }, this.address.timeoutMs);
     });
     let end = (): void => undefined;
     const over = new Promise<void>((resolve) => (end = resolve));
@@ -70,7 +70,7 @@ export class Connection {
 
   /** The client's error in the port's terms. */
   explain(error: unknown): Error {
-    const { hosts } = this.target;
+    const { hosts } = this.address;
     if (isType(error, ErrorType.ACCESS_DENIED)) {
       return badSetting(`EventStoreDB at ${hosts} refused the credentials; Sello needs a user in $admins`);
     }
@@ -92,7 +92,7 @@ export class Connection {
   /** The certificate files are read again, and can be missing just now. */
   private replacement(): EventStoreDBClient {
     try {
-      return createClient(this.target);
+      return createClient(this.address);
     } catch {
       return this.client;
     }

@@ -59,7 +59,7 @@ const endpointSchema = probeSchema
   .extend({ toolCount: z.int().nullable(), toolNames: z.array(z.string()).nullable() });
 
 /** The settings that shaped a run, for whoever audits it. */
-export const environmentSchema = z.object({
+const environmentSchema = z.object({
   /** The upstream settings that the operator changed, without credentials. */
   upstreams: z.record(z.string(), z.string()),
   allowLocal: z.boolean(),

@@ -26,7 +26,8 @@ import { Allow } from '../../http/access.js';
 import { Documented } from '../../http/route-config.js';
 import { CurrentStaff, type SignedIn } from '../access/credentials.js';
 import { Writer } from '../writer.js';
-import { type List, mailedCaseSchema, receiptSchema, withMessage } from './schemas.js';
+import type { List } from '../../http/list.js';
+import { mailedCaseSchema, receiptSchema, withMessage } from './schemas.js';
 
 const previewSchema = rulingRequestSchema.omit({ reason: true });
 const assignmentSchema = z.object({ assignee: z.string().max(64).nullable() });

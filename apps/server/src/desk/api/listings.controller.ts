@@ -6,7 +6,8 @@ import { Allow } from '../../http/access.js';
 import { Documented } from '../../http/route-config.js';
 import { CurrentStaff, type SignedIn } from '../access/credentials.js';
 import { Writer } from '../writer.js';
-import { cursorQuery, type List, withReason } from './schemas.js';
+import type { List } from '../../http/list.js';
+import { cursorQuery, withReason } from './schemas.js';
 
 /** What staff do to a listing outside a case, and the public record of what they did. */
 @Controller('api/v1')

@@ -4,7 +4,8 @@ import { causeOf, Desk, type MailView, Outbox, PersonalData, type UnsentDelivery
 import { Allow } from '../../http/access.js';
 import { Documented } from '../../http/route-config.js';
 import { CurrentStaff, type SignedIn } from '../access/credentials.js';
-import { cursorQuery, type List } from './schemas.js';
+import type { List } from '../../http/list.js';
+import { cursorQuery } from './schemas.js';
 
 @Controller('api/v1/outbox')
 @Allow('support')

@@ -14,7 +14,8 @@ import { Allow } from '../../http/access.js';
 import { Documented } from '../../http/route-config.js';
 import { CurrentStaff, type SignedIn } from '../access/credentials.js';
 import { Writer } from '../writer.js';
-import { holdSchema, type List, withEmail } from './schemas.js';
+import type { List } from '../../http/list.js';
+import { holdSchema, withEmail } from './schemas.js';
 
 type WithEmail = z.infer<typeof withEmail>;
 

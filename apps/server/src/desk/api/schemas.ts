@@ -17,8 +17,3 @@ export const receiptSchema = z.object({
   statusUrl: z.string().describe('The reporter’s private page'),
   token: tokenSchema,
 });
-
-export interface List<Item> {
-  items: Item[];
-  nextCursor: string | null;
-}

@@ -15,7 +15,8 @@ import { Allow } from '../../http/access.js';
 import { Notice, PageErrors, Pages, Stranger, Table, Time } from '../../site/ui/index.js';
 import { CurrentStaff, type SignedIn } from '../access/credentials.js';
 import { AskToSignIn } from '../access/sign-in-page.js';
-import { cursorQuery, type List } from '../api/schemas.js';
+import type { List } from '../../http/list.js';
+import { cursorQuery } from '../api/schemas.js';
 import { Quoted } from '../forms.js';
 import { Csrf, DeskPage } from './desk-page.js';
 

@@ -3,7 +3,7 @@ import { HOUR, MINUTE } from '#kernel';
 import { caseKindSchema, type CaseSummary, type QueueQuery } from '#support';
 import { Stranger, Table, Time, useVisit } from '../../site/ui/index.js';
 import type { SignedIn } from '../access/credentials.js';
-import type { List } from '../api/schemas.js';
+import type { List } from '../../http/list.js';
 import { Input, Select } from '../forms.js';
 import { DeskPage } from './desk-page.js';
 
