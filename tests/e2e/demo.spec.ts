@@ -1,0 +1,34 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
+import { expect, it } from '@jest/globals';
+import { packagePath } from '#kernel';
+import { tempFolder } from '../support/temp.js';
+import { until } from '../support/until.js';
+
+it('serves a simulated directory with history and waiting cases, and leaves nothing behind', async () => {
+  const folder = tempFolder();
+  const args = [packagePath('dist/apps/demo/src/main.js'), '--port', '0', '--weeks', '2'];
+  const child = spawn(process.execPath, args, { env: { SELLO_OFFLINE: '1', TMPDIR: folder } });
+  const exited = once(child, 'exit');
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
+  try {
+    await until(() => output.includes('Ctrl-C') || child.exitCode !== null, 100_000);
+    expect(output).toContain('All of this data is simulated');
+    const [, url] = /listening on (\S+)/.exec(output);
+    const headers = { authorization: `Bearer ${/Staff token: (\S+)/.exec(output)[1]}` };
+    const get = async (path) => (await fetch(url + path, { headers })).json();
+
+    const { marks } = await get('/api/v1/stats');
+    expect(Math.min(marks.verified, marks['not-verified'], marks.suspended)).toBeGreaterThan(0);
+    const [{ name }] = (await get('/api/v1/servers')).items;
+    expect((await get(`/api/v1/servers/${encodeURIComponent(name)}/runs`)).items.length).toBeGreaterThan(1);
+    expect((await get('/api/v1/cases')).items).not.toEqual([]);
+    expect(await (await fetch(url)).text()).toMatch(/simulated/i);
+  } finally {
+    child.kill('SIGINT');
+  }
+  expect(await exited).toEqual([0, null]);
+  expect(readdirSync(folder)).toEqual([]);
+});
