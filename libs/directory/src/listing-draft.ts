@@ -174,6 +174,6 @@ export function readRegistration(db: Database, id: number): Registration {
 
 function insertListing(db: Database, name: string): number {
   const sql =
-    "INSERT INTO listings (name, mark, revision, updated_at, facts, standing) VALUES (?, '', 0, '', '', '') RETURNING id";
-  return db.get<{ id: number }>(sql, name)?.id ?? 0;
+    "INSERT INTO listings (name, mark, revision, updated_at, facts, standing) VALUES (?, '', 0, '', '', '')";
+  return db.insert(sql, name);
 }

@@ -41,6 +41,11 @@ export class Database {
     return this.prepare(sql).run(...values).changes;
   }
 
+  /** Gives the new row's id, which costs far less than `RETURNING`. */
+  insert(sql: string, ...values: SqlValue[]): number {
+    return Number(this.prepare(sql).run(...values).lastInsertRowid);
+  }
+
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- only the SQL knows the row's shape
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
     return this.prepare(sql).get(...values) as Row | undefined;

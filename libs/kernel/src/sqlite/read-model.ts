@@ -19,6 +19,7 @@ export interface ReadModelStatus {
 }
 
 const LOCK_RETRY_MS = 25;
+const REBUILD_CACHE_KIB = 32 * 1024;
 const MAX_BYTES_CHECKED_AT_START = 8 * 1024 * 1024;
 
 /** A projection's tables in a local SQLite file, which several processes may share. */
@@ -87,6 +88,7 @@ export class ReadModel {
     this.openSound(Infinity);
     const db = this.open();
     try {
+      db.exec(`PRAGMA cache_size = -${REBUILD_CACHE_KIB}`);
       await whenUnlocked(() => db.exec('BEGIN IMMEDIATE'));
       resetTables(db, this.projection);
       for await (const page of pagesOf(this.log, { after: null, categories: this.projection.categories })) {
