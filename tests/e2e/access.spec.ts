@@ -1,3 +1,4 @@
+import { subscribe } from 'node:diagnostics_channel';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { HOUR } from '#kernel';
 import { asProductSees } from '../support/as-product-sees.js';
@@ -5,7 +6,7 @@ import { deskOf, NOTES } from '../support/desk.js';
 import { startWorld } from '../support/world.js';
 
 const { RequestMethod } = await asProductSees.import('@nestjs/common');
-const { ModulesContainer } = await asProductSees.import('@nestjs/core');
+const { HttpAdapterHost, ModulesContainer } = await asProductSees.import('@nestjs/core');
 const { Reflect } = asProductSees.globals;
 
 const ROLES = ['support', 'auditor', 'compliance', 'admin'];
@@ -26,6 +27,17 @@ const TABLE = [
   [/^(GET|OPTIONS) (?!\/desk)/, 'public'],
   [/^\w+ \/(report|claim|cases|owner|requests|mcp)\b/, 'public'],
 ];
+
+/** No guard sees a route that is put straight on Fastify, so each must be one that anyone may read. */
+const UNGUARDED = ['GET /api/v1/servers/:name', 'GET /badge/*', 'GET /openapi.json'];
+
+const registered = [];
+subscribe('fastify.initialization', ({ fastify }) =>
+  fastify.addHook('onRoute', ({ method, url }) => {
+    if (method !== 'HEAD')
+      registered.push({ fastify, route: `${Array.isArray(method) ? 'POST' : method} ${url}` });
+  }),
+);
 
 let world, desk, tokens, opened, owner, otherOwner;
 beforeAll(async () => {
@@ -54,10 +66,12 @@ function routes() {
       .filter((name) => name !== 'constructor')
       .map((name) => metatype.prototype[name])
       .flatMap((handler) =>
-        pathsOf(handler).map((path) => ({
-          method: RequestMethod[Reflect.getMetadata('method', handler)].replace('ALL', 'POST'),
-          path: `/${`${pathsOf(metatype)[0]}/${path}`.split('/').filter(Boolean).join('/')}`,
-        })),
+        pathsOf(metatype).flatMap((prefix) =>
+          pathsOf(handler).map((path) => ({
+            method: RequestMethod[Reflect.getMetadata('method', handler)].replace('ALL', 'POST'),
+            path: `/${`${prefix}/${path}`.split('/').filter(Boolean).join('/')}`,
+          })),
+        ),
       ),
   );
 }
@@ -95,6 +109,13 @@ describe('access', () => {
       }
     }
     expect(wrong).toEqual([]);
+  });
+
+  it('is guarded on every route that the server has, but for the named public ones', () => {
+    const served = world.get(HttpAdapterHost).httpAdapter.getInstance();
+    const guarded = routes().map(({ method, path }) => `${method} ${path}`);
+    const others = registered.filter(({ fastify, route }) => fastify === served && !guarded.includes(route));
+    expect(others.map(({ route }) => route).sort()).toEqual(UNGUARDED);
   });
 
   it('to a private link needs that link’s own token', async () => {
