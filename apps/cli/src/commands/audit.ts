@@ -43,7 +43,7 @@ function addExport(program: Command): void {
     .description(
       'Seals the log, then writes the events that pass every filter. The export is itself recorded.',
     )
-    .option('--server <name>', 'only this listing’s events')
+    .option('--server <name>', 'only this listing’s events, and its cases’')
     .option('--case <id>', 'only this case’s events, and its rulings')
     .option('--type <types>', 'only these event types, with commas between them')
     .option('--since <time>', 'only events from this moment on')

@@ -84,10 +84,10 @@ export function describeSelection(selection: Selection): string {
   return tests.map(([name, value]) => `${name} ${String(value)}`).join(', ') || 'the whole log';
 }
 
+/** Every test but the server's, which chooses whole streams: see `Tree.streamsOf`. */
 export function isSelected(selection: Selection, event: Envelope, index: number): boolean {
-  const { server, caseId, types, since, until, after } = selection;
+  const { caseId, types, since, until, after } = selection;
   return (
-    (server === null || event.stream === serverStream(server)) &&
     (caseId === null || caseOf(event) === caseId) &&
     (types === null || types.includes(event.type)) &&
     (since === null || event.time >= since) &&
@@ -105,6 +105,12 @@ export function caseOf({ stream, data }: Envelope): string | null {
   if (categoryOf(stream) === CASE_CATEGORY) return subjectOf(stream);
   const named = typeof data === 'object' && data !== null && 'caseId' in data ? data.caseId : null;
   return typeof named === 'string' ? named : null;
+}
+
+/** The server that a case is about, from its first event. Null for every other event. */
+export function serverOfCase({ stream, revision, data }: Envelope): string | null {
+  if (revision !== 0 || categoryOf(stream) !== CASE_CATEGORY) return null;
+  return z.object({ server: z.string() }).safeParse(data).data?.server ?? null;
 }
 
 /** What a stream is about: its name without the category. */

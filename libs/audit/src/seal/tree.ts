@@ -80,7 +80,8 @@ export class Tree {
     const tests = Object.entries({
       'leaf < ?': size,
       'leaf > ?': after,
-      'stream = ?': server === null ? null : serverStream(server),
+      'stream IN (SELECT value FROM json_each(?))':
+        server === null ? null : JSON.stringify(this.streamsAbout(server)),
       'case_id = ?': caseId,
       'type IN (SELECT value FROM json_each(?))': types && JSON.stringify(types),
       'time >= ?': since,
@@ -112,6 +113,13 @@ export class Tree {
     const sql = 'SELECT time, actor, data FROM exports ORDER BY leaf DESC LIMIT ?';
     const rows = this.model.read((db) => db.all<{ time: string; actor: string; data: string }>(sql, count));
     return rows.map(({ time, actor, data }) => ({ ...(JSON.parse(data) as ExportRecord), time, actor }));
+  }
+
+  /** A listing's stream, and those of its cases. */
+  private streamsAbout(server: string): string[] {
+    const sql = 'SELECT stream FROM case_streams WHERE server = ?';
+    const cases = this.model.read((db) => db.all<{ stream: string }>(sql, server));
+    return [serverStream(server), ...cases.map(({ stream }) => stream)];
   }
 
   private assertReached(size: number): void {
