@@ -43,3 +43,25 @@ it('A ruling’s form comes back filled in when refused, and otherwise rules', a
   expect(await submit(`${page}/resolution`, ruling)).toMatchObject({ status: 303, location: page });
   expect((await desk.server()).mark).toBe('suspended');
 });
+
+it.each([
+  ['es', { email: 'rita@casa' }, 'Indica una dirección de correo'],
+  ['es', { message: ' ' }, 'Escribe un mensaje.'],
+  ['es', { message: 'x'.repeat(20_001) }, '20000 caracteres como máximo'],
+  ['en', { message: '' }, 'Write a message.'],
+])('A public form in %s says what is wrong in that language (%#)', async (language, fault, words) => {
+  const fields = { kind: 'harm', message: 'Leyó mis archivos.', email: 'rita@example.org', ...fault };
+  expect(await submit(`/report/${NOTES}?lang=${language}`, fields)).toMatchObject({
+    status: 400,
+    html: expect.stringContaining(words),
+  });
+});
+
+it('A reporter’s page refuses in the reporter’s language, and the API in English', async () => {
+  const { id, token } = await desk.open();
+  const appeal = { token, type: 'appeal', message: 'Demasiado pronto' };
+  expect((await submit(`/cases/${id}?lang=es`, appeal)).html).toContain('Aún no hay resolución que apelar');
+  expect((await desk.anyone.post(`/cases/${id}/appeal`, appeal)).body.detail).toContain(
+    'no ruling to appeal',
+  );
+});

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it, jest } from '@jest/globals';
 import { DAY, EventLog, HOUR, later, UnavailableError } from '#kernel';
 import { Desk, seedDesk } from '#support';
+import { exported, linesOf, verified } from '../support/audit.js';
 import { deskOf, NOTES, POISON } from '../support/desk.js';
 import { startWorld } from '../support/world.js';
 
@@ -151,6 +152,22 @@ describe('a correction', () => {
   });
 });
 
+describe('a server’s export', () => {
+  it('holds its own cases, even dismissed ones, and nothing readable of their reporters', async () => {
+    await desk.list();
+    await desk.list('io.github.acme/other');
+    const [{ id }, other] = [await desk.open(), await desk.open({ server: 'io.github.acme/other' })];
+    await support.rule(id, 'dismiss');
+    const events = linesOf(await exported(world, { server: NOTES }));
+    expect([...new Set(events.map(({ subject }) => subject))]).toEqual([NOTES, id]);
+    expect(events.at(-1).type).toBe('sello.case.CaseResolved');
+    const bundle = await exported(world, { server: NOTES, format: 'bundle' });
+    expect(await verified(world, bundle)).toMatchObject({ servers: 1, runs: 1 });
+    expect(bundle).toContain(`case-${id}`);
+    for (const hidden of [other.id, 'rita@', 'It read my files']) expect(bundle).not.toContain(hidden);
+  });
+});
+
 describe('a ruling', () => {
   it('suspends past a passing run, and is appealed once, with a new deadline', async () => {
     await desk.list();
@@ -187,6 +204,37 @@ describe('a ruling', () => {
     await support.rule(id, 'reinstate');
     expect((await desk.server()).mark).toBe('verified');
     expect((await answer('appeal', 'And again')).status).toBe(409);
+  });
+
+  it.each(['suspend', 'remove'])('to %s is ended later from its own closed case, once', async (decision) => {
+    await desk.list();
+    const { id } = await desk.open();
+    await support.rule(id, decision);
+    world.clock.advance(5 * DAY);
+    expect((await support.rule(id, 'dismiss')).status).toBe(409);
+    const page = await world.fetch(`/desk/cases/${id}`, {
+      headers: { authorization: `Bearer ${support.token}` },
+    });
+    expect(await page.text()).toContain('Reinstate the listing');
+    const preview = await support.post(`/cases/${id}/preview`, { decision: 'reinstate' });
+    expect(preview.body.after.mark).toBe('verified');
+    const replies = await Promise.all([support.rule(id, 'reinstate'), support.rule(id, 'reinstate')]);
+    expect(replies.map(({ status }) => status).sort()).toEqual([200, 409]);
+    expect((await desk.server()).mark).toBe('verified');
+    expect((await support.get('/response-times')).body.items.filter(({ breaches }) => breaches > 0)).toEqual(
+      [],
+    );
+  });
+
+  it('in a closed case never ends what another case imposed', async () => {
+    await desk.list();
+    const [dismissed, removed, suspended] = [await desk.open(), await desk.open(), await desk.open()];
+    await support.rule(dismissed.id, 'dismiss');
+    await support.rule(removed.id, 'remove');
+    await support.rule(suspended.id, 'suspend');
+    for (const { id } of [dismissed, removed, suspended])
+      expect((await support.rule(id, 'reinstate')).status).toBe(409);
+    expect((await desk.server()).mark).toBe('removed');
   });
 
   it('is made once when two people rule at the same moment, and the other is told', async () => {

@@ -34,3 +34,4 @@ export type { Member, StaffRole } from './staff/roster.js';
 export { causeOf, SESSION_MS, Staff } from './staff/staff.js';
 export { SupportModule } from './support.module.js';
 export { type Webhook, Webhooks, webhookSchema } from './webhooks/webhooks.js';
+export { worded, wordingOf } from './worded.js';

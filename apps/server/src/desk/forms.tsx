@@ -8,7 +8,7 @@ export function Refused({ refusal }: { refusal: Refusal | undefined }): VNode | 
   return (
     <div role="alert">
       <Notice tone="bad" title={t('That was not sent', 'No se ha enviado')}>
-        <Stranger text={refusal.message} />
+        <Stranger text={t(refusal.message)} />
       </Notice>
     </div>
   );

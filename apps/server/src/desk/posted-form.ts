@@ -1,13 +1,14 @@
 import { z } from 'zod';
-import { ConflictError, InputError, NotFoundError, parseInput } from '#kernel';
-import { timeSchema } from '#support';
+import { ConflictError, describeIssues, InputError, NotFoundError } from '#kernel';
+import { timeSchema, worded, wordingOf } from '#support';
+import { type Text, text } from '#verification/core';
 
 /** A posted form's text fields, to fill it in again if it is refused. */
 export type Values = Partial<Record<string, string>>;
 
 export interface Refusal {
   status: number;
-  message: string;
+  message: Text;
   values: Values;
 }
 
@@ -20,7 +21,29 @@ export const minuteSchema = z
 /** A field left blank counts as left out. */
 export function parseForm<T>(schema: z.ZodType<T>, body: unknown): T {
   const filled = Object.entries(Object(body) as object).filter(([, value]) => value !== '');
-  return parseInput(schema, Object.fromEntries(filled), 'Form');
+  const parsed = schema.safeParse(Object.fromEntries(filled));
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(faultOf);
+  const inWords = (language: keyof Text): string =>
+    [...new Set(faults.map((fault) => fault[language]))].join(' ');
+  throw worded(InputError, text(inWords('en'), inWords('es')));
+}
+
+/** The fields that a visitor types into get plain words; the rest are named as the API names them. */
+function faultOf(issue: z.core.$ZodIssue): Text {
+  const [field = ''] = issue.path;
+  if (field === 'email')
+    return text(
+      'Give an e-mail address such as name@example.org.',
+      'Indica una dirección de correo como nombre@example.org.',
+    );
+  if (field !== 'message')
+    return text(`${describeIssues({ issues: [issue] })}.`, `El campo «${String(field)}» no es válido.`);
+  if (issue.code !== 'too_big') return text('Write a message.', 'Escribe un mensaje.');
+  return text(
+    `The message can have ${issue.maximum} characters at most.`,
+    `El mensaje puede tener ${issue.maximum} caracteres como máximo.`,
+  );
 }
 
 /** What to show above a form that the sender can mend, so that nothing they typed is lost. Other errors go on. */
@@ -30,7 +53,7 @@ export function refusalOf(error: unknown, body: unknown): Refusal {
   const values = Object.entries(Object(body) as object).filter(([, value]) => typeof value === 'string');
   return {
     status: error instanceof InputError ? 400 : 409,
-    message: error.message,
+    message: wordingOf(error),
     values: Object.fromEntries(values),
   };
 }

@@ -8,7 +8,7 @@ import { SupportSettings } from '../settings.js';
 import { type Case, caseStream } from './case-stream.js';
 import { Cases } from './cases.js';
 import { type CheckChange, changesBetween } from './changes.js';
-import { mayAppeal, undecided } from './decide.js';
+import { holdsListing, mayAppeal, openTo } from './decide.js';
 import {
   disputedFindings,
   draftRuling,
@@ -37,6 +37,8 @@ export interface CaseFile extends CaseSummary {
   history: Step[];
   rulings: Case['rulings'];
   proposal: Case['proposal'];
+  /** Whether this case alone holds the listing back, so that it can reinstate it even when closed. */
+  holdsListing: boolean;
   /** The case whose ruling an owner appeals against here. */
   appealOfCase: string | null;
   /** The report as it stood when the case was received. */
@@ -109,6 +111,7 @@ export class CaseFiles {
       history: history.map(stepOf),
       rulings: subject.rulings,
       proposal: subject.proposal,
+      holdsListing: holdsListing(id, listing.state.standing),
       appealOfCase: appealed?.id ?? null,
       ...evidenceOf(subject, listing),
       otherCases: others.map((other) => summaryOf(other, now)),
@@ -123,7 +126,10 @@ export class CaseFiles {
       ...{ id, server, kind, checkId, status, openedAt: receivedAt, dueAt },
       messages: messages.filter((message) => message.kind !== 'note').map(({ actor, ...message }) => message),
       statements: rulings.map((ruling, index) =>
-        statementOf(ruling, { language, mayAppeal: index === 0 && subject.appealOf === null }),
+        statementOf(ruling, {
+          language,
+          mayAppeal: mayAppeal(subject) || (index === 0 && subject.appealOf === null),
+        }),
       ),
       mayAppeal: mayAppeal(subject),
     };
@@ -131,8 +137,9 @@ export class CaseFiles {
 
   /** What a ruling would do. It changes nothing. */
   async preview(id: string, request: Omit<RulingRequest, 'reason'>): Promise<Preview> {
-    const subject = undecided(await this.cases.load(id));
+    const subject = await this.cases.load(id);
     const listing = await ListingRecord.read(this.log, subject.server);
+    openTo(request.decision, subject, holdsListing(id, listing.state.standing));
     const draft = draftRuling(request, subject, listing);
     return {
       ...effectOf(draft, listing.state, this.clock.now()),

@@ -1,7 +1,10 @@
 import { ConflictError, InputError } from '#kernel';
+import { type Standing, text } from '#verification/core';
+import { worded } from '../worded.js';
 import { type Case, type CaseState, existing } from './case-stream.js';
 import { deadlineFrom, raiseDeadlines } from './deadlines.js';
-import type { CaseEvent, Opening, Ruling } from './events.js';
+import type { CaseEvent, Decision, Opening, Ruling } from './events.js';
+import { utc } from './statement.js';
 
 export type CaseStep = (state: CaseState, now: string) => CaseEvent[];
 
@@ -12,7 +15,11 @@ export function openCase(
 ): CaseStep {
   return (state, now) => {
     // Only an owner's appeal has an id that can come twice.
-    if (state) throw new ConflictError('You have already appealed against this ruling');
+    if (state)
+      throw worded(
+        ConflictError,
+        text('You have already appealed against this ruling', 'Ya has apelado esta resolución'),
+      );
     const receivedAt = opening.receivedAt ?? now;
     if (receivedAt > now) throw new InputError('receivedAt: cannot be in the future');
     return [{ type: 'CaseOpened', data: { ...opening, receivedAt, dueAt: deadlineFrom(receivedAt) } }];
@@ -31,7 +38,13 @@ export function addMessage(kind: 'reporter' | 'reply' | 'note', message: string)
       // Nobody watches a closed case, so a message there would be lost.
       undecided(state);
       if (reporterMessages >= MAX_REPORTER_MESSAGES)
-        throw new ConflictError(`A case takes at most ${MAX_REPORTER_MESSAGES} replies`);
+        throw worded(
+          ConflictError,
+          text(
+            `A case takes at most ${MAX_REPORTER_MESSAGES} replies`,
+            `Un caso admite ${MAX_REPORTER_MESSAGES} respuestas como máximo`,
+          ),
+        );
     }
     return [{ type: 'CaseMessageAdded', data: { kind, message } }];
   };
@@ -45,8 +58,18 @@ export function appealCase(message: string): CaseStep {
   return (state, now) => {
     const current = existing(state);
     if (current.appealed || current.appealOf !== null)
-      throw new ConflictError('A ruling can be appealed once, and this case has had its appeal');
-    if (current.status === 'open') throw new ConflictError('There is no ruling to appeal against yet');
+      throw worded(
+        ConflictError,
+        text(
+          'A ruling can be appealed once, and this case has had its appeal',
+          'Solo se puede apelar una vez, y este caso ya tuvo su apelación',
+        ),
+      );
+    if (current.status === 'open')
+      throw worded(
+        ConflictError,
+        text('There is no ruling to appeal against yet', 'Aún no hay resolución que apelar'),
+      );
     return [{ type: 'CaseAppealed', data: { message, dueAt: deadlineFrom(now) } }];
   };
 }
@@ -57,11 +80,14 @@ export interface RulingAttempt {
   needsSecondPerson: boolean;
   /** How many rulings the case had when this one was drawn up, so that it cannot answer an appeal unseen. */
   rulingsSeen: number;
+  /** Whether the listing is held back by this case's rulings, and by no other's. */
+  holds: boolean;
 }
 
-export function resolveCase({ ruling, by, needsSecondPerson, rulingsSeen }: RulingAttempt): CaseStep {
+export function resolveCase(attempt: RulingAttempt): CaseStep {
+  const { ruling, by, needsSecondPerson, rulingsSeen, holds } = attempt;
   return (state, now) => {
-    const { proposal, rulings } = undecided(state);
+    const { proposal, rulings } = openTo(ruling.decision, state, holds);
     if (rulings.length !== rulingsSeen)
       throw new ConflictError('This case was ruled on and appealed meanwhile. Read it again');
     if (ruling.expiresAt !== null && ruling.expiresAt <= now)
@@ -82,10 +108,29 @@ export function resolveCase({ ruling, by, needsSecondPerson, rulingsSeen }: Ruli
   };
 }
 
-export function undecided(state: CaseState): Case {
+/** A reinstatement ends every suspension and removal, so a closed case must not undo another's. */
+export function holdsListing(caseId: string, { suspension, removal }: Standing): boolean {
+  const measures = [suspension, removal].filter((measure) => measure !== null);
+  return measures.length > 0 && measures.every((measure) => measure.caseId === caseId);
+}
+
+/** A closed case takes one more ruling: the end of the suspension or removal that it imposed. */
+export function openTo(decision: Decision, state: CaseState, holds: boolean): Case {
+  const current = existing(state);
+  const endsOwnMeasure = decision === 'reinstate' && holds && current.rulings.at(-1)?.decision !== decision;
+  return endsOwnMeasure ? current : undecided(current);
+}
+
+function undecided(state: CaseState): Case {
   const current = existing(state);
   const last = current.rulings.at(-1);
   if (current.status === 'resolved' && last)
-    throw new ConflictError(`This case was already decided (${last.decision}) at ${last.at}`);
+    throw worded(
+      ConflictError,
+      text(
+        `This case was already decided (${last.decision}) at ${last.at}`,
+        `Este caso ya se resolvió el ${utc(last.at)}`,
+      ),
+    );
   return current;
 }

@@ -7,7 +7,7 @@ import { causeOf } from '../staff/staff.js';
 import { People } from '../people/people.js';
 import { type Case, caseStream, existing } from './case-stream.js';
 import { Cases } from './cases.js';
-import { resolveCase, undecided } from './decide.js';
+import { holdsListing, openTo, resolveCase } from './decide.js';
 import { draftRuling, type RulingRequest } from './draft-ruling.js';
 import { ListingRecord } from './listing-record.js';
 import { RulingCarrier } from './ruling-carrier.js';
@@ -35,8 +35,10 @@ export class ResolveCaseHandler implements ICommandHandler<ResolveCase> {
   ) {}
 
   async execute({ id, request, by }: ResolveCase): Promise<Case> {
-    const subject = undecided(await this.cases.load(id));
+    const subject = await this.cases.load(id);
     const listing = await ListingRecord.read(this.log, subject.server);
+    const holds = holdsListing(id, listing.state.standing);
+    openTo(request.decision, subject, holds);
     const { waivesSevere, ...draft } = draftRuling(request, subject, listing);
     const reason = await this.withoutReporter(request.reason, subject);
     const step = resolveCase({
@@ -44,6 +46,7 @@ export class ResolveCaseHandler implements ICommandHandler<ResolveCase> {
       by: by.name,
       needsSecondPerson: waivesSevere && this.settings.secondPerson,
       rulingsSeen: request.rulingsSeen ?? subject.rulings.length,
+      holds,
     });
     const { state } = await this.streams.decide(caseStream, id, causeOf(by), step);
     // Earlier rulings go first: one that a crash left behind must not land after this one and undo it.

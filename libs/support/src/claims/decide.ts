@@ -1,5 +1,6 @@
 import { ConflictError, NotFoundError } from '#kernel';
-import type { ListingEvent, Owner, Ownership, Step } from '#verification/core';
+import { type ListingEvent, type Owner, type Ownership, type Step, text } from '#verification/core';
+import { worded } from '../worded.js';
 
 export type ClaimStatus = 'pending' | 'proved' | 'revoked' | 'expired';
 
@@ -28,8 +29,19 @@ export function proveOwner(owner: Omit<Owner, 'since'>, expiresAt: string): Step
 }
 
 export function assertPending(status: ClaimStatus): void {
-  if (status === 'revoked') throw new ConflictError('This claim was revoked. Start a new one');
-  if (status === 'expired') throw new ConflictError('This claim’s token has expired. Start a new claim');
+  if (status === 'revoked')
+    throw worded(
+      ConflictError,
+      text('This claim was revoked. Start a new one', 'Esta reclamación fue revocada. Empieza otra'),
+    );
+  if (status === 'expired')
+    throw worded(
+      ConflictError,
+      text(
+        'This claim’s token has expired. Start a new claim',
+        'El código de esta reclamación ha caducado. Empieza otra',
+      ),
+    );
 }
 
 /** An opt-out of probing ends with the last owner, since nobody would be left to undo it. */
@@ -69,5 +81,11 @@ export function setProbing(ownerId: string, allowed: boolean): Step {
 
 export function assertOwner(ownership: Ownership, ownerId: string): void {
   if (!isOwner(ownership, ownerId))
-    throw new ConflictError('Only a proven owner of this listing can do that');
+    throw worded(
+      ConflictError,
+      text(
+        'Only a proven owner of this listing can do that',
+        'Solo puede hacerlo quien haya demostrado que la ficha es suya',
+      ),
+    );
 }

@@ -1,5 +1,6 @@
 import { InputError } from '#kernel';
-import { type Listing, namespaceOf, type Namespace, type ProofMethod } from '#verification/core';
+import { type Listing, namespaceOf, type Namespace, type ProofMethod, text } from '#verification/core';
+import { worded } from '../worded.js';
 
 export const PROOF_FILE = '.well-known/sello-claim.txt';
 
@@ -37,7 +38,13 @@ export function chosenPlace(listing: Listing, method: ProofMethod, repository?: 
   if (method !== 'github' || repository === undefined) return place;
   const where = repository.includes('/') ? repository : `${place.subject}/${repository}`;
   if (!isInAccount(where, place.subject))
-    throw new InputError(`repository: name one in the account ${place.subject}, as ${place.subject}/name`);
+    throw worded(
+      InputError,
+      text(
+        `repository: name one in the account ${place.subject}, as ${place.subject}/name`,
+        `Indica un repositorio de la cuenta ${place.subject}, como ${place.subject}/nombre`,
+      ),
+    );
   return { ...place, where };
 }
 

@@ -58,8 +58,10 @@ function applyToCase(db: Database, event: RecordedEvent): void {
   if (!state) return;
   db.run('UPDATE cases SET timer_at = ? WHERE id = ?', nextDeadline(state), id);
   const resolvedAt = state.status === 'resolved' ? (state.rulings.at(-1)?.at ?? null) : null;
+  // The first ruling ends the wait. A reinstatement weeks later is no late answer.
   db.run(
-    'INSERT OR REPLACE INTO responses VALUES (?, ?, ?, ?, ?)',
+    `INSERT INTO responses VALUES (?, ?, ?, ?, ?)
+      ON CONFLICT DO UPDATE SET resolved_at = coalesce(resolved_at, excluded.resolved_at)`,
     id,
     Number(state.appealed),
     state.receivedAt,

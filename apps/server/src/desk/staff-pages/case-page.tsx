@@ -7,7 +7,7 @@ import type { Refusal } from '../posted-form.js';
 import { Changes, Evidence } from './case-evidence.js';
 import { Csrf, DeskPage } from './desk-page.js';
 import { asOption, CaseTable, Countdown } from './queue-page.js';
-import { RulingForm, Rulings } from './ruling-form.js';
+import { ReinstatementForm, RulingForm, Rulings } from './ruling-form.js';
 
 export interface CasePageProps {
   staff: SignedIn;
@@ -45,6 +45,7 @@ export function CasePage(props: CasePageProps): VNode {
           <Facts {...props} />
           <Rulings file={file} />
           {file.status === 'open' && <RulingForm {...props} />}
+          {file.status === 'resolved' && file.holdsListing && <ReinstatementForm {...props} />}
           <Thread {...props} type="note" messages={file.notes} />
         </div>
       </div>

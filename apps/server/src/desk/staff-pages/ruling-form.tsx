@@ -22,15 +22,13 @@ const DECISIONS: Record<Decision, string> = {
   remove: 'Remove the listing',
 };
 
-export function RulingForm({
-  staff,
-  file,
-  refusal,
-}: {
+interface FormProps {
   staff: SignedIn;
   file: CaseFile;
   refusal?: Refusal;
-}): VNode {
+}
+
+export function RulingForm({ staff, file, refusal }: FormProps): VNode {
   const { proposal, findings } = file;
   const proposed = proposal && {
     decision: proposal.decision,
@@ -77,16 +75,27 @@ export function RulingForm({
           />
         </>
       )}
-      <TextArea
-        name="reason"
-        label="Reason"
-        hint="Public, and kept for ever. Name nobody."
-        limit={MAX_REASON_LENGTH}
-        value={values?.reason}
-      />
+      <Reason value={values?.reason} />
       <button>Preview the ruling</button>
     </form>
   );
+}
+
+export function ReinstatementForm({ staff, file, refusal }: FormProps): VNode {
+  return (
+    <form class="card" method="post" action={`/desk/cases/${file.id}/preview`}>
+      <h2>{DECISIONS.reinstate}</h2>
+      <Csrf staff={staff} />
+      <Hidden fields={{ decision: 'reinstate', rulingsSeen: String(file.rulings.length) }} />
+      <Reason value={refusal?.values.reason} />
+      <button>Preview the ruling</button>
+    </form>
+  );
+}
+
+function Reason({ value }: { value: string | undefined }): VNode {
+  const hint = 'Public, and kept for ever. Name nobody.';
+  return <TextArea name="reason" label="Reason" hint={hint} limit={MAX_REASON_LENGTH} value={value} />;
 }
 
 export function Rulings({ file }: { file: CaseFile }): VNode {
