@@ -1,9 +1,8 @@
-import { statSync } from 'node:fs';
 import { auditedEvents, Exporter, exportRequestSchema } from '#audit';
 import { InputError, parseInput } from '#kernel';
 import { supportEvents } from '#support/catalogue';
 import { listingName } from '../listing-name.js';
-import { writeOutput } from '../output-file.js';
+import { finishOutput, writeOutput } from '../output-file.js';
 import { say } from '../terminal/output.js';
 import { OPERATOR, withRuntime } from '../with-runtime.js';
 
@@ -19,15 +18,12 @@ const TYPES = [auditedEvents, ...Object.values(supportEvents)].flatMap((types) =
 export async function exportEvents({ out = '-', resume = false, ...options }: ExportOptions): Promise<void> {
   if (resume && (out === '-' || options.checkpoint === undefined))
     throw new InputError('--resume needs the --out and the --checkpoint of the export that was cut short');
-  const offset = resume ? (statSync(out, { throwIfNoEntry: false })?.size ?? 0) : 0;
   const request = parseInput(exportRequestSchema(TYPES), options, 'Bad option');
   await withRuntime(async (runtime) => {
     const server = request.selection.server && (await listingName(runtime, request.selection.server));
     const selection = { ...request.selection, server };
-    const { checkpoint, content } = await runtime
-      .get(Exporter)
-      .start({ ...request, selection, offset }, OPERATOR);
+    const { checkpoint, content } = await runtime.get(Exporter).start({ ...request, selection }, OPERATOR);
     say(`Exporting at --checkpoint ${checkpoint.size}`);
-    await writeOutput(out, content, { append: resume });
+    await (resume ? finishOutput : writeOutput)(out, content);
   });
 }
