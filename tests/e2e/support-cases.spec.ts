@@ -271,6 +271,15 @@ describe('a ruling', () => {
     expect(await desk.eventsOfType('ListingSuspended')).toMatchObject([{ actor: 'staff:ana' }]);
   });
 
+  it('that a crash left behind is not undone from another, closed case', async () => {
+    await desk.list();
+    const { id } = await desk.open();
+    await support.rule(id, 'suspend');
+    await ruleAndDie((await desk.open()).id, 'remove');
+    expect((await support.rule(id, 'reinstate')).status).toBe(409);
+    expect((await desk.server()).mark).toBe('removed');
+  });
+
   it('that a crash left behind does not undo a later one', async () => {
     await desk.list();
     await ruleAndDie((await desk.open()).id, 'suspend');

@@ -36,6 +36,8 @@ export class ResolveCaseHandler implements ICommandHandler<ResolveCase> {
 
   async execute({ id, request, by }: ResolveCase): Promise<Case> {
     const subject = await this.cases.load(id);
+    // Whether a closed case may reinstate depends on every other ruling, even one that a crash left behind.
+    if (subject.status === 'resolved') await catchUpReactor(this.log, this.carrier);
     const listing = await ListingRecord.read(this.log, subject.server);
     const holds = holdsListing(id, listing.state.standing);
     openTo(request.decision, subject, holds);
