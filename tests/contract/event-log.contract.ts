@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
+import fc from 'fast-check';
 import {
   AppendTooLargeError,
   chainFault,
@@ -174,6 +175,37 @@ export function eventLogContract(name, newStore) {
         stop.abort();
         await seen.ended;
         expect(seen.data).toEqual([2, 3, 4]);
+      });
+
+      it('gives each subscriber its own events once and in order, however far behind the others it is', async () => {
+        const written = [];
+        const readers = [['a'], ['b'], undefined, undefined].map((categories) => ({
+          pages: log.subscribe({ after: null, categories }, stop.signal),
+          due: () =>
+            written.filter(({ stream }) => categories?.includes(stream[0]) ?? true).map(({ id }) => id),
+          seen: [],
+        }));
+        async function readOn({ pages, due, seen }) {
+          while (seen.length < due().length)
+            seen.push(...(await pages.next()).value.events.map(({ id }) => id));
+          expect(seen).toEqual(due());
+        }
+        async function add(category, count) {
+          const events = envelopes(`${category}-${written.length}`, Array(count).fill({}));
+          await log.append(events[0].stream, NO_STREAM, events);
+          written.push(...events);
+        }
+
+        const step = fc.tuple(fc.constantFrom('a', 'b'), fc.constantFrom(1, 7, 260, 499), fc.nat(2));
+        // The last reader keeps up for a few steps, then sleeps through thousands of events.
+        for (const [index, [category, count, reader]] of fc.sample(step, 30).entries()) {
+          await add(category, index < 3 ? 1 : count);
+          await readOn(readers[index < 3 ? 3 : reader]);
+        }
+        for (const category of ['a', 'b']) {
+          await add(category, 1);
+          await Promise.all(readers.map(readOn));
+        }
       });
     });
 

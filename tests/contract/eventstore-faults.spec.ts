@@ -62,6 +62,24 @@ describe.each(['error', 'silence'])('When an acknowledgement is lost to %s', (ho
   });
 });
 
+it('keeps one subscription for all who follow the head, and none once they have left', async () => {
+  const seen = [];
+  const react = async (events) => void seen.push(...events);
+  const running = ['r', 's', 't'].map((name) =>
+    runReactor(log, { name, categories: ['a'], react }, silentLogger, stop.signal),
+  );
+  let written = 0;
+  await until(async () => {
+    await write(`a-${++written}`, [written]);
+    await until(() => seen.length === 3 * written);
+    return double.subscriptionCount === 1;
+  });
+  stop.abort();
+  await Promise.all(running);
+  await until(() => double.subscriptionCount === 0);
+  expect(seen).toHaveLength(3 * written);
+});
+
 describe.each(['error', 'end'])('When the server drops subscriptions with an %s', (how) => {
   it('a reactor resumes from its bookmark', async () => {
     const seen = [];

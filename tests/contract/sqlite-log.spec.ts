@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import fc from 'fast-check';
 import { chainFault, NO_STREAM } from '#kernel';
 import { Database } from '#kernel/sqlite';
 import { SqliteLog } from '#log-sqlite';
@@ -130,37 +129,3 @@ function change(file, sql) {
   db.exec(sql);
   db.close();
 }
-
-it('gives each subscriber its own events once and in order, however far behind the others it is', async () => {
-  const subscriber = fc.constantFrom(0, 1, 2);
-  const step = fc.oneof(
-    fc.record({ category: fc.constantFrom('a', 'b'), count: fc.constantFrom(1, 7, 260, 499) }),
-    fc.record({ subscriber }),
-  );
-  const property = fc.asyncProperty(fc.array(step, { minLength: 12, maxLength: 20 }), async (steps) => {
-    const log = new SqliteLog(newFile());
-    const stop = new AbortController();
-    const written = [];
-    const readers = [['a'], ['b'], undefined].map((categories) => ({
-      pages: log.subscribe({ after: null, categories }, stop.signal),
-      due: () => written.filter(({ stream }) => categories?.includes(stream[0]) ?? true).map(({ id }) => id),
-      seen: [],
-    }));
-    const readOn = async ({ pages, due, seen }) => {
-      while (seen.length < due().length) seen.push(...(await pages.next()).value.events.map(({ id }) => id));
-      expect(seen).toEqual(due());
-    };
-    for (const [index, { category, count, subscriber }] of steps.entries()) {
-      if (category === undefined) await readOn(readers[subscriber]);
-      else {
-        const events = envelopes(`${category}-${index}`, Array(count).fill({}));
-        await log.append(events[0].stream, NO_STREAM, events);
-        written.push(...events);
-      }
-    }
-    await Promise.all(readers.map(readOn));
-    stop.abort();
-    await log.close();
-  });
-  await fc.assert(property, { numRuns: 12 });
-});

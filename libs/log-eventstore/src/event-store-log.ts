@@ -19,9 +19,10 @@ import { jsonData, type RawEvent, RawStreams } from './connection/raw-streams.js
 import { type Names, namesIn } from './names.js';
 import { positionOf } from './position.js';
 import { SubscriptionQueue } from './queue/subscription-queue.js';
+import { SharedHead } from './shared-head.js';
 import { StreamVault } from './vault.js';
 
-export interface EventStoreOptions {
+interface EventStoreOptions {
   /** Begins the name of every stream and group, so that installations can share a server. Default `sello`. */
   namespace?: string | undefined;
 }
@@ -39,6 +40,7 @@ class EventStoreLog extends EventLog {
   readonly queue: WorkQueue;
   readonly bookmarks: Bookmarks;
   private readonly streams: RawStreams;
+  private readonly head = new SharedHead((query, signal) => this.subscribeAlone(query, signal));
 
   constructor(
     private readonly connection: Connection,
@@ -74,13 +76,17 @@ class EventStoreLog extends EventLog {
     return toPage(await firstPage(this.connection, this.scanFor(query, query.limit)));
   }
 
-  async *subscribe(query: LogQuery, signal: AbortSignal): AsyncGenerator<Page> {
-    for await (const page of follow(this.connection, this.scanFor(query), signal)) yield toPage(page);
+  subscribe(query: LogQuery, signal: AbortSignal): AsyncGenerator<Page> {
+    return this.head.subscribe(query, signal);
   }
 
   close(): Promise<void> {
     this.connection.close();
     return Promise.resolve();
+  }
+
+  private async *subscribeAlone(query: LogQuery, signal: AbortSignal): AsyncGenerator<Page> {
+    for await (const page of follow(this.connection, this.scanFor(query), signal)) yield toPage(page);
   }
 
   private scanFor({ after, categories }: LogQuery, pageSize = PAGE_EVENTS): Scan {

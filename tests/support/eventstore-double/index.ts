@@ -58,6 +58,10 @@ export class EventStoreDouble {
     this.joinDelays.push(ms);
   }
 
+  get subscriptionCount(): number {
+    return this.subscriptions.size;
+  }
+
   dropSubscriptions(how: 'error' | 'end'): void {
     for (const call of this.subscriptions) {
       if (how === 'end') call.end();
