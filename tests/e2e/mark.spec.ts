@@ -34,6 +34,15 @@ async function verified(spec) {
   return held;
 }
 
+describe('An unmet condition', () => {
+  it('names its checks by their titles', async () => {
+    const report = await (await server({ endpoint: poisoned, scorecard: 1 })).check();
+    const [score, severe] = report.conditions;
+    expect(score.advice).toContain(`“${report.check('scorecard').title}”`);
+    expect(severe.detail).toBe(`Found under “${report.check('hidden-instructions').title}”`);
+  });
+});
+
 describe('An outage', () => {
   it.each([
     ['github', 'server-error', 'source-repository'],
@@ -52,6 +61,15 @@ describe('An outage', () => {
     expect(kept.check(id).skipReason).toBe('source-unavailable');
     expect(pending).toMatchObject({ status: 'inconclusive', mark: 'pending' });
     expect(world.entry(held.name).score).toBe(100);
+  });
+
+  it('is not blamed on the author, even beside a severe finding', async () => {
+    const flagged = await server({ endpoint: poisoned, package: null });
+    world.sandbox.github.fail('nonsense');
+    const { conditions } = await flagged.check();
+    const advice = Object.fromEntries(conditions.map(({ id, advice }) => [id, advice]));
+    expect(advice.coverage).toMatch(/^One of our sources could not answer/);
+    expect(advice['source-repository']).toBe(advice.coverage);
   });
 
   it('does not delay a severe finding', async () => {

@@ -10,6 +10,11 @@ const TIE_ADVICE = text(
   'Publica bajo el espacio de nombres de la cuenta dueña del repositorio, publica el paquete con procedencia o nombra este servidor en el README del repositorio.',
 );
 
+const OUTAGE_ADVICE = text(
+  'One of our sources could not answer, which is no fault of the server. Check again later.',
+  'Una de nuestras fuentes no pudo responder, lo que no es culpa del servidor. Repite la comprobación más tarde.',
+);
+
 export function conditionTitle(condition: Condition, { minScore, minCoverage, checks }: Policy): Text {
   const total = checks.reduce((sum, { weight }) => sum + weight, 0);
   const titles: Record<Condition, Text> = {
@@ -84,22 +89,22 @@ const EXPLANATIONS: Record<Condition, Explanation> = {
   score({ score, earned, checked, checks }) {
     if (score === null)
       return [text('Nothing could be checked', 'No se pudo comprobar nada'), coverageAdvice(checks)];
-    const lost = idsOf(checks.filter(({ outcome }) => outcome === 'fail' || outcome === 'partial'));
+    const lost = titlesOf(checks.filter(({ outcome }) => outcome === 'fail' || outcome === 'partial'));
     return [
       text(
         `100 × ${earned} ÷ ${checked} = ${score}`,
         `100 × ${String(earned).replace('.', ',')} ÷ ${checked} = ${score}`,
       ),
-      text(`Fix the findings of ${lost}.`, `Corrige los hallazgos de ${lost}.`),
+      text(`Fix the findings under ${lost.en}.`, `Corrige los hallazgos de ${lost.es}.`),
     ];
   },
   'severe-finding'({ checks }) {
     const severe = checks.filter(({ standing }) => standing.some((finding) => finding.severe));
-    const ids = idsOf(severe);
+    const titles = titlesOf(severe);
     return [
       severe.length === 0
         ? text('None found', 'No se encontró ninguno')
-        : text(`Found by ${ids}`, `Detectado por ${ids}`),
+        : text(`Found under ${titles.en}`, `Detectado en ${titles.es}`),
       text(
         'Fix each severe finding, or dispute it if it is wrong.',
         'Corrige cada hallazgo grave, o impúgnalo si es un error.',
@@ -112,10 +117,12 @@ const EXPLANATIONS: Record<Condition, Explanation> = {
   ],
   'source-repository': (score) => [
     repositoryCheck(score)?.result.subjects[0]?.summary ?? text('Not checked', 'Sin comprobar'),
-    text(
-      'Name a public GitHub or GitLab repository in "repository.url" of server.json.',
-      'Indica un repositorio público de GitHub o GitLab en "repository.url" de server.json.',
-    ),
+    isUnavailable(repositoryCheck(score))
+      ? OUTAGE_ADVICE
+      : text(
+          'Name a public GitHub or GitLab repository in "repository.url" of server.json.',
+          'Indica un repositorio público de GitHub o GitLab en "repository.url" de server.json.',
+        ),
   ],
   'publisher-tie': (_, { tie }) => [
     tie
@@ -139,6 +146,7 @@ const EXPLANATIONS: Record<Condition, Explanation> = {
 
 /** Low coverage is a lack of public data, not a fault: say so, and what would add points. */
 function coverageAdvice(checks: readonly ScoredCheck[]): Text {
+  if (checks.some(isUnavailable)) return OUTAGE_ADVICE;
   const remedies = checks.flatMap(({ line, outcome }) => {
     const remedy = outcome === 'skipped' && Object.hasOwn(REMEDIES, line.id) ? REMEDIES[line.id] : undefined;
     return remedy ? [remedy] : [];
@@ -174,6 +182,11 @@ function repositoryCheck({ checks }: Score): ScoredCheck | undefined {
   return checks.find(({ line }) => line.id === 'source-repository');
 }
 
-function idsOf(checks: readonly ScoredCheck[]): string {
-  return checks.map(({ line }) => line.id).join(', ');
+function isUnavailable(check: ScoredCheck | undefined): boolean {
+  return check?.skipReason === 'source-unavailable';
+}
+
+function titlesOf(checks: readonly ScoredCheck[]): Text {
+  const titles = checks.map(({ result }) => result.title);
+  return text(titles.map(({ en }) => `“${en}”`).join(', '), titles.map(({ es }) => `«${es}»`).join(', '));
 }
