@@ -42,6 +42,15 @@ describe('sello check', () => {
     expect(stdout).not.toMatch(/[^\P{C}\n]/u);
   });
 
+  it('does not send an author to look for an outage when a release is only missing', async () => {
+    await publish('released');
+    expect((await world.cli(['check', 'npm:@acme/released'])).code).toBe(0);
+    const { code, stdout } = await world.cli(['check', 'npm:@acme/released@9.9.9']);
+    expect(code).toBe(3);
+    expect(stdout).toContain('Look at the skipped checks');
+    expect(stdout).not.toContain('sello doctor');
+  });
+
   it.each([
     ['a registry name', () => good.name, () => good.name],
     ['an npm package', () => 'npm:@acme/notes@1.0.0', () => 'npm:@acme/notes'],

@@ -43,11 +43,12 @@ function scoreLine({ score, earned, checked }: Report): string {
     : `score ${score}, from ${earned} of the ${checked} points checked`;
 }
 
-function nextSteps({ status, conditions }: Report): string[] {
+function nextSteps({ status, retry, conditions }: Report): string[] {
   if (status === 'verified')
     return [
       'This means no obvious problem in the public data. It is no review of the code, and no guarantee.',
     ];
+  if (retry === 'blip') return ['Look at the skipped checks and the probes above, then check again.'];
   if (status === 'inconclusive')
     return ['Check again later. "sello doctor" says which source is not answering.'];
   return [...new Set(conditions.flatMap(({ advice }) => advice ?? []))];
