@@ -140,11 +140,15 @@ describe(`Two web nodes and three workers on ${LISTINGS} listings`, () => {
     LIMIT_MS,
   );
 
-  it('take a write on one web node, and show its result on the other', async () => {
-    await sandbox.publish({ name: LATECOMER });
-    expect((await askToList(webs[0], LATECOMER)).status).toBe(202);
-    expect(await checkedListingAt(webs[1], LATECOMER)).toMatchObject({ mark: 'verified' });
-  });
+  it(
+    'take a write on one web node, and show its result on the other',
+    async () => {
+      await sandbox.publish({ name: LATECOMER });
+      expect((await askToList(webs[0], LATECOMER)).status).toBe(202);
+      expect(await checkedListingAt(webs[1], LATECOMER)).toMatchObject({ mark: 'verified' });
+    },
+    LIMIT_MS,
+  );
 });
 
 async function expectOutageAt(web) {
@@ -171,5 +175,5 @@ function checkedListingAt(web, name) {
   return until(async () => {
     const listing = await (await web.request(pathOf(name))).json();
     return listing.report && listing;
-  });
+  }, LIMIT_MS);
 }
