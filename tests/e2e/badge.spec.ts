@@ -69,6 +69,22 @@ describe('a badge', () => {
     expect((await world.json('/badge/io.github.acme/tidy.json.json?lang=es')).message).toBe('pendiente');
   });
 
+  it('is the same with a cache-busting query, and has the same headers under HEAD', async () => {
+    await listUnchecked(world, await publishServer(world, 'io.github.acme/atlas'));
+    const answer = async (query, method) => {
+      const reply = await world.fetch(`/badge/io.github.acme/atlas.svg${query}`, { method });
+      return [reply.status, reply.headers.get('etag'), await reply.text()];
+    };
+    const usual = await answer('?lang=es', 'GET');
+    expect(usual[2]).toContain('pendiente');
+    expect(await answer('?v=2&lang=es', 'GET')).toEqual(usual);
+    expect(await answer('?lang=es', 'HEAD')).toEqual([200, usual[1], '']);
+  });
+
+  it('refuses a name that cannot be decoded', async () => {
+    expect((await world.fetch('/badge/%E0%A4.svg')).status).toBe(400);
+  });
+
   it.each(['io.github.acme/unknown.svg', 'io.github.acme/maps.png', 'svg', '%3Cscript%3E.json', ''])(
     'is a 404 problem for %j',
     async (file) => {

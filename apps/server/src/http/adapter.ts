@@ -27,6 +27,8 @@ const SECURITY_HEADERS = {
 export async function createAdapter(settings: RawSettings): Promise<FastifyAdapter> {
   const proxies = settings.parse(settingsSchema).SELLO_TRUST_PROXY;
   const adapter = new FastifyAdapter({
+    // No Nest middleware is used, and its runner would parse every request's URL again.
+    skipMiddie: true,
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: MINUTE,
     routerOptions: { maxParamLength: MAX_PARAM_LENGTH },

@@ -1,3 +1,4 @@
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyAdapter } from '@nestjs/platform-fastify';
@@ -19,7 +20,9 @@ const DOC: RouteDoc = {
   response: shieldSchema,
 };
 
-/** Badges are the busiest route, so they bypass Nest's controllers and go straight on Fastify. */
+const USUAL_URL = /^\/badge\/([^?]+)\.(svg|json)(?:\?lang=(en|es))?$/;
+
+/** Badges are the busiest route. The usual request is answered before Fastify sees it; the rest take its route. */
 @Injectable()
 export class BadgeRoutes implements OnModuleInit {
   private readonly badges: Record<BadgeFormat, Record<Language, Record<Mark, Badge>>>;
@@ -41,6 +44,25 @@ export class BadgeRoutes implements OnModuleInit {
     fastify.get('/badge/*', { config: { doc: DOC } }, (request: BadgeRequest, reply) =>
       this.answer(request, reply),
     );
+    const [toFastify] = fastify.server.listeners('request') as RequestListener[];
+    fastify.server.removeAllListeners('request').on('request', (request, response) => {
+      // Once the server is closing, Fastify must see every request, to end its connection.
+      const badge = fastify.server.listening ? this.usualBadge(request) : undefined;
+      if (badge) send(badge, request, response);
+      else toFastify?.(request, response);
+    });
+  }
+
+  private usualBadge({ method, url = '' }: IncomingMessage): Badge | undefined {
+    const [, name, format, language = 'en'] = USUAL_URL.exec(url) ?? [];
+    if (method !== 'GET' || name === undefined) return undefined;
+    try {
+      const mark = this.directory.glance(decodeURIComponent(name))?.mark;
+      return mark && this.badges[format as BadgeFormat][language as Language][mark];
+    } catch {
+      // The route reports it.
+      return undefined;
+    }
   }
 
   private answer(request: BadgeRequest, reply: FastifyReply): void {
@@ -53,11 +75,18 @@ export class BadgeRoutes implements OnModuleInit {
     const mark = this.directory.glance(name)?.mark;
     if (!mark) return refuse(reply, `No server named "${name}" is listed`);
 
-    const { body, headers } = this.badges[format][request.query.lang === 'es' ? 'es' : 'en'][mark];
-    void reply.headers(headers);
-    if (request.headers['if-none-match']?.includes(headers.etag)) void reply.status(304).send();
-    else void reply.send(body);
+    send(
+      this.badges[format][request.query.lang === 'es' ? 'es' : 'en'][mark],
+      request.raw,
+      reply.hijack().raw,
+    );
   }
+}
+
+/** A badge is ready-made and holds no stranger's text, so it can do without the headers that pages need. */
+function send({ body, headers }: Badge, request: IncomingMessage, response: ServerResponse): void {
+  if (request.headers['if-none-match']?.includes(headers.etag)) response.writeHead(304, headers).end();
+  else response.writeHead(200, headers).end(body);
 }
 
 function refuse(reply: FastifyReply, why: string): void {

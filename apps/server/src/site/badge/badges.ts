@@ -18,8 +18,10 @@ export interface Badge {
   body: string;
   headers: {
     'content-type': string;
+    'content-length': string;
     'cache-control': string;
     etag: string;
+    'x-content-type-options': string;
     'access-control-allow-origin': string;
   };
 }
@@ -46,9 +48,11 @@ export function renderBadges(label: string, format: BadgeFormat, language: Langu
     const body = format === 'svg' ? makeBadge(look) : JSON.stringify({ schemaVersion: 1, ...look });
     const headers = {
       'content-type': CONTENT_TYPES[format],
+      'content-length': String(Buffer.byteLength(body)),
       // Without this, image proxies go on showing a badge that was revoked.
       'cache-control': 'no-cache',
       etag: `"${sha256(body).slice(-16)}"`,
+      'x-content-type-options': 'nosniff',
       'access-control-allow-origin': '*',
     };
     return [mark, { body, headers }];
