@@ -12,7 +12,7 @@ import { until } from '../support/until.js';
 import { CLI } from '../support/world.js';
 import { expectSound, sweptWorld } from './soundness.js';
 
-const PAGE = 4096;
+const PAGE = 8192;
 let world, marks;
 beforeAll(async () => {
   world = await sweptWorld(10);

@@ -29,6 +29,10 @@ export function readCheckpoint(db: Database): Checkpoint | undefined {
   );
 }
 
+export function lastAppliedHash(db: Database): string {
+  return db.get<{ hash: string }>('SELECT hash FROM checkpoint')?.hash ?? '';
+}
+
 export function hasTables(db: Database): boolean {
   return db.get("SELECT 1 FROM sqlite_schema WHERE name = 'checkpoint'") !== undefined;
 }

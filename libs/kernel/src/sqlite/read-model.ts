@@ -7,7 +7,14 @@ import { type EventLog, type LogQuery, type Page, pagesOf, type Position } from 
 import type { Logger } from '../logger.js';
 import { ownTurn } from '../turns.js';
 import { Database, isBusy, isCorrupt } from './database.js';
-import { applyPage, hasTables, type Projection, readCheckpoint, resetTables } from './projection.js';
+import {
+  applyPage,
+  hasTables,
+  lastAppliedHash,
+  type Projection,
+  readCheckpoint,
+  resetTables,
+} from './projection.js';
 
 export interface ReadModelStatus {
   name: string;
@@ -56,7 +63,7 @@ export class ReadModel {
    */
   stamp(): string {
     if (this.stampOfTurn === undefined) {
-      this.stampOfTurn = this.read(readCheckpoint)?.hash ?? '';
+      this.stampOfTurn = this.read(lastAppliedHash);
       setImmediate(() => (this.stampOfTurn = undefined));
     }
     return this.stampOfTurn;
@@ -162,6 +169,7 @@ export class ReadModel {
   private open(): Database {
     const db = new Database(this.file);
     try {
+      db.exec('PRAGMA page_size = 8192');
       db.useWriteAheadLog();
       // Losing the last transactions to a power cut is harmless: the checkpoint goes with them.
       db.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST');
