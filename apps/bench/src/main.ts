@@ -30,14 +30,14 @@ const BENCHMARKS: Record<string, (plan: Plan) => Promise<Row[]>> = {
 
 const optionsSchema = z.object({
   listings: z.coerce.number().int().min(100).max(100_000),
-  rounds: z.coerce.number().int().min(1).max(25),
+  rounds: z.coerce.number().int().min(1).max(99),
 });
 
 const command = new Command('npm run bench --')
   .description('Measures Sello beside its baselines, on loopback and simulated data.')
   .addArgument(new Argument('[benchmarks...]', 'all of them unless given').choices(Object.keys(BENCHMARKS)))
   .option('--listings <count>', 'the size of the sweep, and of the smaller directory', '40000')
-  .option('--rounds <count>', 'how many measurements each median is of', '3')
+  .option('--rounds <count>', 'how many measurements each median is of', '21')
   .parse();
 const plan = {
   ...parseInput(optionsSchema, command.opts(), 'Bad option'),

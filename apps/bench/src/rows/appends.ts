@@ -5,7 +5,7 @@ import { Database } from '#kernel/sqlite';
 import { SqliteLog } from '#log-sqlite';
 import { atLeast, inTurns, type Plan, type Row, secondsOf } from '../measure.js';
 
-const APPENDS = 500;
+const APPENDS = 200;
 const EVENTS = 15;
 
 /** About 1 KB of JSON. */

@@ -8,7 +8,7 @@ import { startPeer } from '../peer.js';
 import type { SandboxApi } from '../peers/sandbox.js';
 
 const HOSTS = 50;
-const PROBES_A_HOST = 20;
+const PROBES_A_HOST = 10;
 
 export async function probes({ rounds }: Plan): Promise<Row[]> {
   const sandbox = await startPeer<SandboxApi>('sandbox');

@@ -1,13 +1,10 @@
 import { join } from 'node:path';
-import autocannon from 'autocannon';
 import { serve } from '../command.js';
+import { requestRate } from '../load.js';
 import { atLeast, inTurns, type Plan, type Row } from '../measure.js';
 import { startPeer } from '../peer.js';
 import type { BareFastifyApi } from '../peers/bare-fastify.js';
 import { sweptDirectory } from '../swept.js';
-
-const CONNECTIONS = 32;
-const SECONDS = 3;
 
 export async function routes(plan: Plan): Promise<Row[]> {
   const { env, names } = await sweptDirectory(plan);
@@ -25,8 +22,8 @@ export async function routes(plan: Plan): Promise<Row[]> {
   const compare = (paths: string[]): Promise<[number, number]> =>
     inTurns(
       plan.rounds,
-      () => rateOf(url, paths),
-      () => rateOf(bareUrl, paths),
+      () => requestRate(url, paths),
+      () => requestRate(bareUrl, paths),
     );
   const rows = [
     atLeast(0.8, 'badges, against bare Fastify with a fixed SVG', '/s', await compare(names.map(badgePath))),
@@ -47,16 +44,4 @@ function badgePath(name: string): string {
 
 function listingPath(name: string): string {
   return `/api/v1/servers/${encodeURIComponent(name)}`;
-}
-
-async function rateOf(url: string, paths: readonly string[]): Promise<number> {
-  const result = await autocannon({
-    url,
-    connections: CONNECTIONS,
-    duration: SECONDS,
-    requests: paths.map((path) => ({ path })),
-  });
-  if (result.non2xx + result.errors > 0)
-    throw new Error(`${url} failed ${result.non2xx + result.errors} requests`);
-  return result.requests.average;
 }

@@ -14,7 +14,7 @@ export async function startUp({ rounds, folder }: Plan): Promise<Row[]> {
     (...args: string[]) =>
     async () =>
       1000 * (await secondsOf(() => promisify(execFile)(process.execPath, args, { env, cwd: folder })));
-  const help = await inTurns(rounds * 5, timeOf(CLI, '--help'), timeOf('-e', ''));
+  const help = await inTurns(rounds, timeOf(CLI, '--help'), timeOf('-e', ''));
   const [check] = await inTurns(rounds, timeOf(CLI, 'check', name), timeOf('-e', ''));
   await sandbox.call('close');
   await sandbox.stop();
