@@ -102,7 +102,9 @@ function packageOf(entry: JsonObject): PackageRef[] {
 
 function remoteOf(entry: JsonObject): Remote[] {
   const url = textOf(entry.url);
-  return url === null ? [] : [{ type: textOf(entry.type)?.toLowerCase() === 'sse' ? 'sse' : 'streamable-http', url }];
+  return url === null
+    ? []
+    : [{ type: textOf(entry.type)?.toLowerCase() === 'sse' ? 'sse' : 'streamable-http', url }];
 }
 
 function publicationOf(official: JsonObject): Publication | null {
