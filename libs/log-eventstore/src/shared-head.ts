@@ -67,7 +67,10 @@ class Feed {
     this.isReading = true;
     const next = await this.pages.next().catch((error: unknown) => void (this.failure = error as Error));
     this.isReading = false;
-    if (!next || next.done) return this.close();
+    if (!next || next.done) {
+      this.close();
+      return;
+    }
     this.position = next.value.position;
     for (const member of this.members) member.receive(next.value);
   }

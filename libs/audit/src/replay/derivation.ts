@@ -59,7 +59,10 @@ export class Derivation {
   constructor(private readonly context: ReplayContext) {}
 
   async take(event: LoggedEvent): Promise<void> {
-    if (CONSEQUENCES.has(event.type)) return this.takeConsequence(event);
+    if (CONSEQUENCES.has(event.type)) {
+      this.takeConsequence(event);
+      return;
+    }
     this.finish();
     // Whatever time has settled comes first in every decision.
     this.decide(event);
@@ -71,18 +74,24 @@ export class Derivation {
       case 'CheckRunCompleted':
         return this.takeRun(event, event.data);
       case 'ListingRegistered':
-      case 'ListingRevised':
-        return this.takeRevision(event, event.data);
+      case 'ListingRevised': {
+        this.takeRevision(event, event.data);
+        return;
+      }
       case 'CorrectionMade': {
         const { findingIds, expiresAt, ...ruling } = event.data;
-        return this.decide(event, applyRuling(ruling, { type: 'correct', findingIds, expiresAt }));
+        this.decide(event, applyRuling(ruling, { type: 'correct', findingIds, expiresAt }));
+        return;
       }
       case 'CorrectionLifted': {
         const { correctionId, ...ruling } = event.data;
-        return this.decide(event, applyRuling(ruling, { type: 'lift', correctionId }));
+        this.decide(event, applyRuling(ruling, { type: 'lift', correctionId }));
+        return;
       }
-      default:
-        return this.decide(event, () => [event]);
+      default: {
+        this.decide(event, () => [event]);
+        return;
+      }
     }
   }
 
@@ -114,8 +123,14 @@ export class Derivation {
   private async takeRun(event: LoggedEvent, run: Run): Promise<void> {
     const { registration, standing } = this.state;
     const recorded = this.recordedJudgement;
-    if (!registration || !recorded) return this.mismatch(event, 'it has no listing or no judgement');
-    if (standing.lastRun?.runId === run.runId) return this.mismatch(event, 'the run is recorded twice');
+    if (!registration || !recorded) {
+      this.mismatch(event, 'it has no listing or no judgement');
+      return;
+    }
+    if (standing.lastRun?.runId === run.runId) {
+      this.mismatch(event, 'the run is recorded twice');
+      return;
+    }
     for (const fault of this.faultsOf(event, run, recorded)) this.mismatch(event, fault);
 
     const judgement = await this.judgementOf(event, run, recorded, registration);
