@@ -135,6 +135,21 @@ export function eventLogContract(name, newStore) {
         expect(dataOf(await readEverything({ categories: ['case', 'policy'] }))).toEqual([1, 4]);
       });
 
+      it('finds rare categories among many other events, in order, from any position', async () => {
+        const filler = Array(400).fill(0);
+        for (const n of [1, 2, 3]) {
+          await write(`policy-${9 - n}`, [n * 10]);
+          await write(`listing-${n}`, filler);
+          await write(`case-${9 - n}`, [n * 10 + 1]);
+          await write(`case.s-${n}`, [0]);
+        }
+        const categories = ['case', 'policy'];
+        const { events, position } = await log.readAll({ after: null, categories, limit: 2 });
+        expect(dataOf(events)).toEqual([10, 11]);
+        expect(dataOf(await readEverything({ after: position, categories }))).toEqual([20, 21, 30, 31]);
+        expect(await readEverything({ categories: ['listing', 'case'] })).toHaveLength(1203);
+      });
+
       it('keeps keys, bookmarks and work out of the history', async () => {
         await log.vault.put('key/a', randomBytes(8));
         await log.bookmarks.set('a', '1');

@@ -93,6 +93,23 @@ describe('A read model', () => {
     expect(rows(a)).toEqual([1, 2, 3]);
   });
 
+  it('does not search the same stretch of the log again for its first event, and nor does a reactor', async () => {
+    const starts = [];
+    const watched = Object.create(log, {
+      readAll: { value: (query) => (starts.push(query.after), log.readAll(query)) },
+    });
+    const [model, seen] = [open(watched), []];
+    const reactor = { name: 'r', categories: ['note'], react: async (events) => void seen.push(...events) };
+    const catchUp = () => model.catchUp().then(() => catchUpReactor(watched, reactor));
+    await write('other-1', [9]);
+    await catchUp();
+    await write('note-1', [1]);
+    await catchUp();
+    const { position } = await log.lastEvent('other-1');
+    expect(starts).toEqual([null, null, position, position]);
+    expect([rows(model), seen.length]).toEqual([[1], 1]);
+  });
+
   it('follows the log, and is ready only at its head', async () => {
     const [model, stop] = [open(), new AbortController()];
     expect(model.status().ready).toBe(false);

@@ -37,10 +37,12 @@ async function feed(
 ): Promise<void> {
   const bookmark = `reactor/${reactor.name}`;
   const after = await log.bookmarks.get(bookmark);
-  for await (const { events, position } of read({ after, categories: reactor.categories })) {
-    // Saving an empty page's position would itself move the log's head, for ever.
-    if (events.length === 0 || position === null) continue;
-    await reactor.react(events);
-    await log.bookmarks.set(bookmark, position);
+  let hasArrived = false;
+  for await (const { events, position, caughtUp } of read({ after, categories: reactor.categories })) {
+    // An empty page is saved only on arriving at the head: each save can itself move the head, for ever.
+    const isWorthSaving = events.length > 0 || (caughtUp && !hasArrived && position !== after);
+    hasArrived ||= caughtUp;
+    if (events.length > 0) await reactor.react(events);
+    if (isWorthSaving && position !== null) await log.bookmarks.set(bookmark, position);
   }
 }

@@ -15,7 +15,7 @@ import {
 } from '#kernel';
 import type { Database } from '#kernel/sqlite';
 import { LogFile } from './log-file.js';
-import { headOf, positionOf, selectRange, selectStream } from './select-events.js';
+import { areRare, headOf, positionOf, selectRange, selectRare, selectStream } from './select-events.js';
 import { SqliteQueue } from './sqlite-queue.js';
 import { SqliteVault } from './sqlite-vault.js';
 import { Tail, TAIL_LENGTH } from './tail.js';
@@ -122,8 +122,11 @@ function pageOf(db: Database, { after, categories, limit = PAGE_SIZE }: LogQuery
   const from = Number(after);
   const head = headOf(db);
   if (head <= from) return { events: [], position: after, caughtUp: true };
-  const until = Math.min(head, from + SCAN_WINDOW);
-  const events = selectRange(db, from, until, limit, categories);
+  const byIndex = categories !== undefined && head - from > PAGE_SIZE && areRare(db, categories);
+  const until = byIndex ? head : Math.min(head, from + SCAN_WINDOW);
+  const events = byIndex
+    ? selectRare(db, from, until, limit, categories)
+    : selectRange(db, from, until, limit, categories);
   const position = events[limit - 1]?.position ?? positionOf(until);
   return { events, position, caughtUp: position === positionOf(head) };
 }

@@ -36,6 +36,8 @@ export class ReadModel {
   private behindSince: number | null = Date.now();
   private stampOfTurn: string | undefined;
   private error: string | null = null;
+  /** How far the log holds nothing for it. Only in memory, since a checkpoint needs an event to prove its log. */
+  private nothingUntil: Position | null = null;
   /** Ends the subscription in hand, so that following starts again from the checkpoint. */
   private interrupt = new AbortController();
 
@@ -85,6 +87,7 @@ export class ReadModel {
         await this.feed((query) => this.log.subscribe(query, subscription));
       } finally {
         this.behindSince ??= Date.now();
+        this.nothingUntil = null;
       }
     };
     return keepRunning(subscribe, { signal, pauseMs: 50, onError: (error) => this.noteFailure(error) });
@@ -125,19 +128,25 @@ export class ReadModel {
   private async feed(read: (query: LogQuery) => AsyncIterable<Page>): Promise<boolean> {
     try {
       let after = await this.trustedPosition();
-      for await (const page of read({ after, categories: this.projection.categories })) {
-        if (page.position !== after) {
+      for await (const page of read({
+        after: after ?? this.nothingUntil,
+        categories: this.projection.categories,
+      })) {
+        if (after === null && page.events.length === 0) {
+          this.nothingUntil = page.position;
+        } else if (page.position !== after) {
           const from = after;
           await ownTurn();
           if (!(await this.write((db) => applyPage(db, this.projection, from, page)))) return false;
-          // Until a first event is applied there is no checkpoint to fall behind.
-          if (after !== null || page.events.length > 0) after = page.position;
+          after = page.position;
         }
         this.behindSince = page.caughtUp ? null : (this.behindSince ?? Date.now());
         this.error = null;
       }
       return true;
     } catch (error) {
+      // The store that comes back may hold another log.
+      this.nothingUntil = null;
       if (!isCorrupt(error)) throw error;
       this.recoverFrom(error);
       return false;
@@ -155,6 +164,7 @@ export class ReadModel {
       { readModel: this.projection.name },
       'A read model was built from a different log; rebuilding it',
     );
+    this.nothingUntil = null;
     await this.write((db) => resetTables(db, this.projection));
     return null;
   }
