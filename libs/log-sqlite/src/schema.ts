@@ -68,4 +68,6 @@ export function prepareSchema(db: Database, path: string): void {
   }
   db.useWriteAheadLog();
   db.exec('PRAGMA synchronous = FULL; PRAGMA secure_delete = ON');
+  // Runs touch index pages at random, so it pays to keep 32 MB of them and to copy them back seldom.
+  db.exec('PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4000');
 }
