@@ -1,3 +1,4 @@
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { createEnvelope, type Envelope, NO_STREAM } from '#kernel';
 import { SqliteLog } from '#log-sqlite';
@@ -33,18 +34,29 @@ export async function scale(plan: Plan): Promise<Row[]> {
   );
   await source.close();
 
-  const env = { SELLO_OFFLINE: '1', SELLO_DATA_DIR: join(plan.folder, 'scale') };
+  const envOf = (folder: string): { SELLO_OFFLINE: string; SELLO_DATA_DIR: string } => ({
+    SELLO_OFFLINE: '1',
+    SELLO_DATA_DIR: join(plan.folder, folder),
+  });
+  const [small, large] = [envOf('small'), envOf('large')];
   const copies = Math.ceil(plan.listings / names.length);
-  await addCopies(env, streams, 0, copies);
-  const small = await measure(env, names, plan.rounds);
-  await addCopies(env, streams, copies, copies * 10);
-  const large = await measure(env, names, plan.rounds);
+  await addCopies(small, streams, 0, copies);
+  cpSync(small.SELLO_DATA_DIR, large.SELLO_DATA_DIR, { recursive: true });
+  await addCopies(large, streams, copies, copies * 10);
+
+  const rounds: [Figures, Figures][] = [];
+  for (let round = 0; round < plan.rounds; round++)
+    rounds.push([await measure(large, names), await measure(small, names)]);
+  const medians = (key: keyof Figures): [number, number] => [
+    median(rounds.map(([figures]) => figures[key])),
+    median(rounds.map(([, figures]) => figures[key])),
+  ];
   const sizes = `${(copies * 10 * names.length).toLocaleString('en')} listings, against ${(copies * names.length).toLocaleString('en')}`;
   return [
-    atMost(2, `search at ${sizes}`, 'ms', [large.search, small.search]),
-    atMost(2, 'a listing’s page, likewise', 'ms', [large.page, small.page]),
-    atMost(2, 'start-up, likewise', 'ms', [large.startUp, small.startUp]),
-    atMost(2, 'peak memory, likewise', 'MB', [large.megabytes, small.megabytes]),
+    atMost(2, `search at ${sizes}`, 'ms', medians('search')),
+    atMost(2, 'a listing’s page, likewise', 'ms', medians('page')),
+    atMost(2, 'start-up, likewise', 'ms', medians('startUp')),
+    atMost(2, 'peak memory, likewise', 'MB', medians('megabytes')),
   ];
 }
 
@@ -86,26 +98,17 @@ function renamed(events: readonly Envelope[], suffix: string): Envelope[] {
   return copies;
 }
 
-async function measure(env: Variables, names: readonly string[], rounds: number): Promise<Figures> {
-  const results: Figures[] = [];
-  for (let round = 0; round < rounds; round++) {
-    const started = performance.now();
-    const sello = await serve(env, 'web');
-    const { url } = sello;
-    const startUp = performance.now() - started;
-    const search = await meanLatency((n) => `${url}/api/v1/servers?q=${SEARCHES[n % SEARCHES.length] ?? ''}`);
-    const page = await meanLatency(
-      (n) => `${url}/servers/${encodeURIComponent(`${names[n % names.length] ?? ''}-0`)}`,
-    );
-    results.push({ startUp, search, page, megabytes: (await sello.stop()).megabytes });
-  }
-  const middle = (key: keyof Figures): number => median(results.map((figures) => figures[key]));
-  return {
-    search: middle('search'),
-    page: middle('page'),
-    startUp: middle('startUp'),
-    megabytes: middle('megabytes'),
-  };
+async function measure(env: Variables, names: readonly string[]): Promise<Figures> {
+  const started = performance.now();
+  const site = await serve(env, 'web');
+  const startUp = performance.now() - started;
+  const search = await meanLatency(
+    (n) => `${site.url}/api/v1/servers?q=${SEARCHES[n % SEARCHES.length] ?? ''}`,
+  );
+  const page = await meanLatency(
+    (n) => `${site.url}/servers/${encodeURIComponent(`${names[n % names.length] ?? ''}-0`)}`,
+  );
+  return { startUp, search, page, megabytes: (await site.stop()).megabytes };
 }
 
 async function meanLatency(urlOf: (request: number) => string): Promise<number> {
