@@ -1,4 +1,4 @@
-import { categoryOf, type LogQuery, type Page, type Position } from '#kernel';
+import { isInCategories, type LogQuery, type Page, type Position } from '#kernel';
 
 type Subscribe = (query: LogQuery, signal: AbortSignal) => AsyncGenerator<Page>;
 
@@ -116,7 +116,7 @@ class Member {
   receive({ events, position, caughtUp }: Page): void {
     const { after, categories } = this.query;
     const own = events.filter(
-      (event) => isAfter(event.position, after) && (categories?.includes(categoryOf(event.stream)) ?? true),
+      (event) => isAfter(event.position, after) && isInCategories(event.stream, categories),
     );
     const unread = [...(this.unread?.events ?? []), ...own];
     this.fellBehind = unread.length > MAX_UNREAD;

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   assertAppendable,
   type Bookmarks,
-  categoryOf,
   type Envelope,
   EventLog,
+  isInCategories,
   type LogQuery,
   NO_STREAM,
   type Page,
@@ -22,9 +22,9 @@ import { Tail, TAIL_LENGTH } from './tail.js';
 import { Wakeup } from './wakeup.js';
 
 const PAGE_SIZE = 500;
-/** A filtered read looks this far ahead, so that a rare category never blocks the process for long. */
+/** A filtered read looks this far ahead, so that a long stretch of other events never blocks the process. */
 const SCAN_WINDOW = 20_000;
-/** How soon another process's events are noticed. Our own are noticed at once. */
+/** How soon another process's events are noticed. Our own wake a waiting subscriber. */
 const POLL_MS = 50;
 /** On a busy log, a subscriber lets this much gather, since each page costs it a transaction. */
 const GATHER_MS = 25;
@@ -111,9 +111,7 @@ export class SqliteLog extends EventLog {
     const from = Number(after);
     const head = headOf(db);
     if (head <= from || head - from > TAIL_LENGTH) return null;
-    const events = this.tail
-      .read(db, from, head)
-      .filter(({ stream }) => categories?.includes(categoryOf(stream)) ?? true);
+    const events = this.tail.read(db, from, head).filter(({ stream }) => isInCategories(stream, categories));
     return { events, position: positionOf(head), caughtUp: true };
   }
 }

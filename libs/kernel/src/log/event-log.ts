@@ -111,3 +111,8 @@ export async function* pagesOf(log: EventLog, query: LogQuery): AsyncGenerator<P
 export function categoryOf(stream: string): string {
   return stream.split('-', 1)[0] ?? stream;
 }
+
+/** Whether a query for these categories takes in this stream. */
+export function isInCategories(stream: string, categories: LogQuery['categories']): boolean {
+  return categories?.includes(categoryOf(stream)) ?? true;
+}
