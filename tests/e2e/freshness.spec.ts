@@ -90,6 +90,15 @@ describe('the timetable', () => {
     await sweepAfter(world, HOUR);
     expect(world.entry(NOTES).mark).toBe('verified');
   });
+
+  it('lapses a mark on a web node when no worker is left, and asks for no run', async () => {
+    const world = await justAfterWeeklyRun();
+    const before = (await world.events(`listing-${NOTES}`)).length;
+    await world.restart({}, () => world.clock.advance(21 * DAY));
+    await until(() => world.entry(NOTES).mark === 'lapsed');
+    const recorded = (await world.events(`listing-${NOTES}`)).slice(before);
+    expect(recorded.map(({ type }) => type)).toEqual(['MarkLapsed', 'BadgeRevoked']);
+  });
 });
 
 describe('changes', () => {

@@ -4,6 +4,7 @@ import { ReadModel } from '#kernel/sqlite';
 import { Desk, seedDesk } from '#support';
 import { exported, linesOf, verified } from '../support/audit.js';
 import { deskOf, NOTES, POISON } from '../support/desk.js';
+import { until } from '../support/until.js';
 import { startWorld } from '../support/world.js';
 
 const DISPUTE = { kind: 'dispute', checkId: 'hidden-instructions' };
@@ -140,6 +141,18 @@ describe('a correction', () => {
     expect((await support.rule(dispute.id, 'correct', { expiresAt })).status).toBe(400);
     expect((await support.rule(dispute.id, 'correct', { reason: ' ' })).status).toBe(400);
     expect((await support.get('/cases')).body.items).toHaveLength(2);
+  });
+
+  it('ends on its date on a web node, with no worker', async () => {
+    await desk.list(NOTES, [POISON]);
+    await support.rule((await desk.open(DISPUTE)).id, 'correct', {
+      expiresAt: later(world.clock.now(), DAY),
+    });
+    expect((await desk.server()).mark).toBe('verified');
+    await world.restart({}, () => world.clock.advance(DAY));
+    await until(async () => (await desk.eventsOfType('CorrectionExpired')).length === 1);
+    await world.runtime.catchUp();
+    expect((await desk.server()).mark).toBe('not-verified');
   });
 
   it('needs a second person for a severe finding when the setting says so', async () => {

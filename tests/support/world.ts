@@ -42,7 +42,7 @@ export function spawnCli(args, { env = {}, input = '', cwd = tempFolder() } = {}
 
 /**
  * A sandbox, and a Sello on it with a clock that moves only when told. It is a web node unless `role` says
- * otherwise, so nothing happens in the background until `settle`. The CLI shares its log, on the real clock.
+ * otherwise, so no run or reactor starts until `settle`. The CLI shares its log, on the real clock.
  */
 export async function startWorld({
   env = {},

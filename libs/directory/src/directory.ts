@@ -46,6 +46,7 @@ export interface Stats {
 type Glance = Pick<ListingRow, 'mark' | 'score' | 'revision' | 'category'>;
 
 const MAX_GLANCES = 50_000;
+const TIMERS_A_PAGE = 500;
 
 const SELECT_RUN = `SELECT run, judgements.judgement FROM listings JOIN runs ON runs.listing = listings.id
   JOIN judgements ON judgements.listing = listings.id AND digest = runs.judgement WHERE name = ?`;
@@ -136,11 +137,14 @@ export class Directory {
     return row ? (JSON.parse(row.policy) as Policy) : defaultPolicy();
   }
 
-  /** The listings with a run, an expiry or a lapse due, longest due first. Pass the last one as `after` to go on. */
-  due(now: string, limit = 500, after: DueListing = { id: 0, name: '', dueAt: '' }): DueListing[] {
-    const sql =
-      'SELECT id, name, due_at AS dueAt FROM listings WHERE due_at <= ? AND (due_at, id) > (?, ?) ORDER BY due_at, id LIMIT ?';
-    return this.model.read((db) => db.all<DueListing>(sql, now, after.dueAt, after.id, limit));
+  /** The names of the listings with a run, an expiry or a lapse due, longest due first. */
+  due(now: string): Generator<string> {
+    return this.namesReaching('due_at', now);
+  }
+
+  /** Likewise, but only those with an expiry or a lapse due. */
+  expired(now: string): Generator<string> {
+    return this.namesReaching('expires_at', now);
   }
 
   /** Since when the longest-waiting run has been due, whether or not it is queued yet. Null if none is. */
@@ -160,12 +164,24 @@ export class Directory {
     const sql = "SELECT name FROM listings WHERE name > ? AND mark != 'removed' ORDER BY name LIMIT ?";
     return this.model.read((db) => db.all<{ name: string }>(sql, after, limit)).map(({ name }) => name);
   }
+
+  private *namesReaching(column: 'due_at' | 'expires_at', now: string): Generator<string> {
+    const sql = `SELECT id, name, ${column} AS at FROM listings
+      WHERE ${column} <= ? AND (${column}, id) > (?, ?) ORDER BY ${column}, id LIMIT ${TIMERS_A_PAGE}`;
+    const pageAfter = ({ at, id }: Pick<Timer, 'at' | 'id'>): Timer[] =>
+      this.model.read((db) => db.all<Timer>(sql, now, at, id));
+    let page = pageAfter({ at: '', id: 0 });
+    for (let last = page.at(-1); last; last = page.at(-1)) {
+      yield* page.map(({ name }) => name);
+      page = pageAfter(last);
+    }
+  }
 }
 
-export interface DueListing {
+interface Timer {
   id: number;
   name: string;
-  dueAt: string;
+  at: string;
 }
 
 interface RunRow {

@@ -7,6 +7,7 @@ import {
   type Listing,
   type ListingEvent,
   markOf,
+  nextExpiry,
   nextTimer,
   type Registration,
   type Standing,
@@ -103,14 +104,15 @@ export class ListingDraft {
     tallies.add('category', stored?.category ?? null, -1);
     tallies.add('category', category, 1);
     db.run(
-      `UPDATE listings SET mark = ?, score = ?, revision = ?, category = ?, place = ?, due_at = ?, tool_set = ?,
-         updated_at = ?, facts = ?, standing = ? WHERE id = ?`,
+      `UPDATE listings SET mark = ?, score = ?, revision = ?, category = ?, place = ?, due_at = ?, expires_at = ?,
+         tool_set = ?, updated_at = ?, facts = ?, standing = ? WHERE id = ?`,
       markOf(standing),
       currentScore(standing),
       this.last.revision,
       category,
       place,
       nextTimer(name, standing),
+      nextExpiry(standing),
       place === null ? null : (facts.tools?.digest ?? null),
       this.last.time,
       JSON.stringify(facts),

@@ -9,7 +9,7 @@ import { Tallies } from './tallies.js';
 /** Everything that the public sees: current score and mark, the last ten runs, search, categories and totals. */
 export const directoryProjection: Projection = {
   name: 'directory',
-  version: 1,
+  version: 2,
   categories: [listingStream.category, policyStream.category],
   schema: SCHEMA,
   apply,

@@ -10,6 +10,7 @@ export const SCHEMA = `
     category TEXT,
     place INTEGER,
     due_at TEXT,
+    expires_at TEXT,
     tool_set TEXT,
     updated_at TEXT NOT NULL,
     facts TEXT NOT NULL,
@@ -18,6 +19,7 @@ export const SCHEMA = `
   CREATE INDEX listings_by_place ON listings (place) WHERE place IS NOT NULL;
   CREATE INDEX listings_by_category ON listings (category, place) WHERE place IS NOT NULL AND category IS NOT NULL;
   CREATE INDEX listings_by_due ON listings (due_at) WHERE due_at IS NOT NULL;
+  CREATE INDEX listings_by_expiry ON listings (expires_at) WHERE expires_at IS NOT NULL;
   CREATE INDEX listings_by_tool_set ON listings (tool_set) WHERE tool_set IS NOT NULL;
 
   CREATE TABLE registrations (listing INTEGER PRIMARY KEY, registration TEXT NOT NULL);

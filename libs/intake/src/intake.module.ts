@@ -27,6 +27,12 @@ class IntakeJobs {
   ) {
     background.addReactor(queueRuns(log));
     background.addJob({ name: 'scheduler', pauseMs: 1000, run: (signal) => scheduler.runTimers(signal) });
+    // A mark must lapse above all when no worker is left to check it.
+    background.addWebJob({
+      name: 'expiries',
+      pauseMs: MINUTE,
+      run: (signal) => scheduler.recordExpiries(signal),
+    });
     background.addJob({
       name: 'polls',
       pauseMs: MINUTE,

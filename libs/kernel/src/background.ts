@@ -18,6 +18,7 @@ export interface Job {
 export class Background {
   private readonly reactors: Reactor[] = [];
   private readonly jobs: Job[] = [];
+  private readonly webJobs: Job[] = [];
 
   constructor(
     private readonly log: EventLog,
@@ -32,19 +33,22 @@ export class Background {
     this.jobs.push(job);
   }
 
-  /** Keeps everything going, through any failure. Resolves when all has stopped after `signal`. */
+  /** For the little that a node which only serves pages must do to keep them true. */
+  addWebJob(job: Job): void {
+    this.webJobs.push(job);
+  }
+
+  /** Keeps a worker's reactors and jobs going, through any failure. Resolves when all has stopped after `signal`. */
   async run(signal: AbortSignal): Promise<void> {
-    const runJob = (job: Job): Promise<void> =>
-      keepRunning(() => job.run(signal), {
-        signal,
-        pauseMs: job.pauseMs,
-        onError: (error) =>
-          this.logger.warn({ job: job.name, cause: messageOf(error) }, 'A job failed and will run again'),
-      });
     await Promise.all([
       ...this.reactors.map((reactor) => runReactor(this.log, reactor, this.logger, signal)),
-      ...this.jobs.map(runJob),
+      ...this.jobs.map((job) => this.runJob(job, signal)),
     ]);
+  }
+
+  /** Likewise, a web node's jobs. */
+  async runWebJobs(signal: AbortSignal): Promise<void> {
+    await Promise.all(this.webJobs.map((job) => this.runJob(job, signal)));
   }
 
   /** Does once, in turn, what a worker would have done by now. For cron and for simulations. */
@@ -59,5 +63,14 @@ export class Background {
   /** Lets every reactor see all that has happened. */
   async catchUp(): Promise<void> {
     for (const reactor of this.reactors) await catchUpReactor(this.log, reactor);
+  }
+
+  private runJob(job: Job, signal: AbortSignal): Promise<void> {
+    return keepRunning(() => job.run(signal), {
+      signal,
+      pauseMs: job.pauseMs,
+      onError: (error) =>
+        this.logger.warn({ job: job.name, cause: messageOf(error) }, 'A job failed and will run again'),
+    });
   }
 }

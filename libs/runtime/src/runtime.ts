@@ -41,7 +41,7 @@ export class Runtime {
     return this.get<CommandBus>(CommandBus).execute(command);
   }
 
-  /** Keeps the read models current until `close`. Unless it is a web node, it also does the background work. */
+  /** Keeps the read models current until `close`. It also does the background work of its role. */
   start(role: Role): void {
     const { signal } = this.stopping;
     this.running.push(
@@ -49,7 +49,8 @@ export class Runtime {
         .all()
         .map((model) => model.follow(signal)),
     );
-    if (role !== 'web') this.running.push(this.get(Background).run(signal));
+    const background = this.get(Background);
+    this.running.push(role === 'web' ? background.runWebJobs(signal) : background.run(signal));
   }
 
   /** Brings every read model to the head of the log. */

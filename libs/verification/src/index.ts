@@ -2,6 +2,7 @@ export { AdoptPolicy } from './commands/adopt-policy.js';
 export { ApplyRuling } from './commands/apply-ruling.js';
 export { CheckNow, type CheckOutcome } from './commands/check-now.js';
 export { PerformCheckRun } from './commands/perform-check-run.js';
+export { RecordExpiries } from './commands/record-expiries.js';
 export { RegisterListing } from './commands/register-listing.js';
 export { RequestCheckRun } from './commands/request-check-run.js';
 export { RunTimers } from './commands/run-timers.js';

@@ -3,6 +3,7 @@ import { AdoptPolicyHandler } from './commands/adopt-policy.js';
 import { ApplyRulingHandler } from './commands/apply-ruling.js';
 import { CheckNowHandler } from './commands/check-now.js';
 import { PerformCheckRunHandler } from './commands/perform-check-run.js';
+import { RecordExpiriesHandler } from './commands/record-expiries.js';
 import { RegisterListingHandler } from './commands/register-listing.js';
 import { RequestCheckRunHandler } from './commands/request-check-run.js';
 import { RunTimersHandler } from './commands/run-timers.js';
@@ -13,6 +14,7 @@ import { RunTimersHandler } from './commands/run-timers.js';
     ApplyRulingHandler,
     CheckNowHandler,
     PerformCheckRunHandler,
+    RecordExpiriesHandler,
     RegisterListingHandler,
     RequestCheckRunHandler,
     RunTimersHandler,

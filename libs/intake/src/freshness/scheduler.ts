@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { CommandBus } from '@nestjs/cqrs';
+import { type Command, CommandBus } from '@nestjs/cqrs';
 import { Directory } from '#directory';
 import { Clock, ConflictError, later, Logger, messageOf, MINUTE, UnavailableError } from '#kernel';
-import { RequestCheckRun, RunTimers } from '#verification';
+import { RecordExpiries, RequestCheckRun, RunTimers } from '#verification';
 import { listedNames } from '../listed-names.js';
 import { sideBySide } from '../side-by-side.js';
 
-const PAGE_SIZE = 500;
 const REST_AFTER_FAILURE = 5 * MINUTE;
 
 /** Asks for runs. It keeps no timetable: what is due follows from each listing's events. */
@@ -23,13 +22,19 @@ export class Scheduler {
   ) {}
 
   /** Records the runs, lapses and expiries that have fallen due. */
-  async runTimers(signal?: AbortSignal): Promise<void> {
-    await this.directory.catchUp();
-    const now = this.clock.now();
-    for (const [name, until] of this.resting) if (until <= now) this.resting.delete(name);
-    await sideBySide(
-      this.due(now),
-      (name) => this.alone(name, this.commands.execute(new RunTimers(name))),
+  runTimers(signal?: AbortSignal): Promise<void> {
+    return this.sendToEach(
+      (now) => this.directory.due(now),
+      (name) => new RunTimers(name),
+      signal,
+    );
+  }
+
+  /** Records the lapses and expiries alone, for a node that does no runs. */
+  recordExpiries(signal?: AbortSignal): Promise<void> {
+    return this.sendToEach(
+      (now) => this.directory.expired(now),
+      (name) => new RecordExpiries(name),
       signal,
     );
   }
@@ -40,14 +45,18 @@ export class Scheduler {
     await sideBySide(listedNames(this.directory), (name) => this.alone(name, this.request(name)), signal);
   }
 
-  private *due(now: string): Generator<string> {
-    const { directory } = this;
-    for (
-      let page = directory.due(now, PAGE_SIZE);
-      page.length > 0;
-      page = directory.due(now, PAGE_SIZE, page.at(-1))
-    )
-      yield* page.map(({ name }) => name).filter((name) => !this.resting.has(name));
+  private async sendToEach(
+    namesAt: (now: string) => Iterable<string>,
+    commandFor: (name: string) => Command<void>,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    await this.directory.catchUp();
+    const now = this.clock.now();
+    for (const [name, until] of this.resting) if (until <= now) this.resting.delete(name);
+    const send = async (name: string): Promise<void> => {
+      if (!this.resting.has(name)) await this.alone(name, this.commands.execute(commandFor(name)));
+    };
+    await sideBySide(namesAt(now), send, signal);
   }
 
   private async request(name: string): Promise<void> {

@@ -34,12 +34,15 @@ export function nextRun(name: string, standing: Standing): DueRun | null {
 
 /** The earliest time at which a run falls due, a correction expires or the mark lapses. */
 export function nextTimer(name: string, standing: Standing): string | null {
-  const times = [
-    nextRun(name, standing)?.at,
+  return earliest([nextRun(name, standing)?.at, nextExpiry(standing)]);
+}
+
+/** The earliest time at which a correction expires or the mark lapses. */
+export function nextExpiry(standing: Standing): string | null {
+  return earliest([
     standing.earned === 'verified' ? standing.basis?.holdsUntil : null,
     ...standing.corrections.map(({ expiresAt }) => expiresAt),
-  ];
-  return times.filter((time) => typeof time === 'string').sort()[0] ?? null;
+  ]);
 }
 
 export function requestExpiry(request: { at: string }): string {
@@ -56,4 +59,8 @@ function nextSlot(name: string, after: string): string {
   const sinceSlot = (Date.parse(after) + Math.floor(phaseOf(name) * WEEK)) % WEEK;
   const wait = WEEK - sinceSlot;
   return later(after, wait < HOUR ? WEEK : wait);
+}
+
+function earliest(times: (string | null | undefined)[]): string | null {
+  return times.filter((time) => typeof time === 'string').sort()[0] ?? null;
 }
