@@ -23,7 +23,8 @@ beforeAll(async () => {
       endpoint: { behaviour: 'http-4xx' },
     },
     gadget: {
-      description: 'Does things',
+      // It spells the index's own terms for a name and a category.
+      description: 'Does things \uE000lite \uE00174726176656c0',
       endpoint: { tools: [{ name: 'calibrateSpectrometer' }] },
       scorecard: 3,
     },
@@ -53,10 +54,13 @@ describe('Search', () => {
       ['planner', 'weather', 'gadget', 'weather-lite'],
     ],
     ['puts matches in the name first', 'q=weather', ['weather', 'weather-lite', 'planner']],
+    ['lets no description pose as a name', 'q=lite', ['weather-lite', 'gadget']],
     ['filters by mark', 'q=weather&verified=true', ['weather', 'planner']],
     ['and by its absence', 'verified=false&q=&category=', ['weather-lite']],
     ['filters by category', 'category=travel', ['planner']],
     ['also within a search', 'q=weather&category=travel', ['planner']],
+    ['lets no description pose as a category', 'q=things&category=travel', []],
+    ['takes a category only as it is spelt', 'q=weather&category=travels', []],
     ['finds a whole name', `q=${NAME}-lite`, ['weather-lite']],
     ['finds stems and prefixes', 'q=flight+hot', ['planner']],
     ['ignores accents', 'q=pronostico', ['weather']],
@@ -80,7 +84,9 @@ describe('Search', () => {
     const syntax = fc.string({ unit: fc.constantFrom(...'"*:()^-+,{} aé', 'NOT ', 'NEAR', '\0') });
     const text = fc.oneof(syntax, fc.string({ unit: 'binary' }));
     fc.assert(
-      fc.property(text, (q) => Array.isArray(world.get(Directory).search({ q }).items)),
+      fc.property(text, fc.option(text, { nil: undefined }), (q, category) =>
+        Array.isArray(world.get(Directory).search({ q, category }).items),
+      ),
       { numRuns: 2000 },
     );
     fc.assert(

@@ -22,8 +22,14 @@ async function refresh(world) {
 
 const categoryOf = async (world, name) =>
   (await world.json(`/api/v1/servers/${encodeURIComponent(name)}`)).category;
-const countIn = async (world, id) =>
-  (await world.json(`/api/v1/servers?category=${id}&limit=100`)).items.length;
+/** Browsing and searching read different indexes, which must agree. */
+async function countIn(world, id) {
+  const [browsed, found] = await Promise.all(
+    ['', 'example'].map((q) => world.json(`/api/v1/servers?q=${q}&category=${id}&limit=100`)),
+  );
+  expect(found.items).toEqual(browsed.items);
+  return browsed.items.length;
+}
 
 describe('categories', () => {
   it('lets name and summary decide first, and tool names only when they do not', async () => {

@@ -15,7 +15,7 @@ import {
 } from '#verification/core';
 import { categoryFromName, templateSetSize, topicFromTools } from './categories/index.js';
 import { placeOf } from './place.js';
-import { reindex, toolWords } from './search.js';
+import { addToIndex, removeFromIndex, toolWords } from './search-index.js';
 import { type Facts, type ListingRow, RUNS_KEPT, type StoredRun } from './tables.js';
 import { readTally, type Tallies } from './tallies.js';
 
@@ -119,14 +119,15 @@ export class ListingDraft {
       JSON.stringify(standing),
       id,
     );
-    if (this.revised || place !== stored?.place || facts.tools?.digest !== this.storedFacts.tools?.digest) {
-      reindex(
-        db,
-        stored?.place ?? null,
-        place,
-        this.revised ?? readRegistration(db, id).listing,
-        facts.tools?.words ?? '',
-      );
+    const isIndexCurrent =
+      !this.revised &&
+      place === stored?.place &&
+      category === stored.category &&
+      facts.tools?.digest === this.storedFacts.tools?.digest;
+    if (!isIndexCurrent) {
+      if (stored && stored.place !== null) removeFromIndex(db, stored.place);
+      const listing = this.revised ?? readRegistration(db, id).listing;
+      if (place !== null) addToIndex(db, place, { listing, tools: facts.tools?.words ?? '', category });
     }
     if (facts.runCount > Math.max(RUNS_KEPT, this.storedFacts.runCount)) this.dropOldRuns();
   }

@@ -2,7 +2,8 @@ import { categoryOf, type RecordedEvent, upcast } from '#kernel';
 import type { Database, Projection } from '#kernel/sqlite';
 import { listingEvents, listingNameOf, listingStream, policyEvents, policyStream } from '#verification/core';
 import { templateSetSize } from './categories/index.js';
-import { categoryFor, ListingDraft } from './listing-draft.js';
+import { categoryFor, ListingDraft, readRegistration } from './listing-draft.js';
+import { addToIndex, removeFromIndex } from './search-index.js';
 import { type Facts, type ListingRow, SCHEMA } from './tables.js';
 import { Tallies } from './tallies.js';
 
@@ -42,14 +43,19 @@ function apply(db: Database, events: readonly RecordedEvent[]): void {
 
 /** A tool set has become a template, or stopped being one, for every listing that has it. */
 function recategorise(db: Database, toolSet: string, tallies: Tallies): void {
-  const rows = db.all<Pick<ListingRow, 'id' | 'category' | 'facts'>>(
-    'SELECT id, category, facts FROM listings WHERE tool_set = ?',
+  const rows = db.all<Pick<ListingRow, 'id' | 'category' | 'facts'> & { place: number }>(
+    'SELECT id, category, facts, place FROM listings WHERE tool_set = ?',
     toolSet,
   );
   for (const row of rows) {
-    const category = categoryFor(db, JSON.parse(row.facts) as Facts);
+    const facts = JSON.parse(row.facts) as Facts;
+    const category = categoryFor(db, facts);
+    if (category === row.category) continue;
     tallies.add('category', row.category, -1);
     tallies.add('category', category, 1);
     db.run('UPDATE listings SET category = ? WHERE id = ?', category, row.id);
+    removeFromIndex(db, row.place);
+    const { listing } = readRegistration(db, row.id);
+    addToIndex(db, row.place, { listing, tools: facts.tools?.words ?? '', category });
   }
 }

@@ -34,8 +34,9 @@ export const SCHEMA = `
   CREATE TABLE policy (id INTEGER PRIMARY KEY, policy TEXT NOT NULL);
 
   -- A row's id is its listing's place, so matches come out best first and none has to be sorted.
+  -- With less detail than this, a search by prefix takes three times as long.
   CREATE VIRTUAL TABLE search USING fts5 (
-    name, about, content = '', contentless_delete = 1, detail = column, tokenize = 'porter unicode61 remove_diacritics 2'
+    words, content = '', contentless_delete = 1, detail = column, tokenize = 'porter unicode61 remove_diacritics 2'
   );
 `;
 
