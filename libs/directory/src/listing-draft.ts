@@ -15,7 +15,7 @@ import {
 } from '#verification/core';
 import { categoryFromName, templateSetSize, topicFromTools } from './categories/index.js';
 import { placeOf } from './place.js';
-import { addToIndex, removeFromIndex, toolWords } from './search-index.js';
+import { type IndexChanges, toolWords } from './search-index.js';
 import { type Facts, type ListingRow, RUNS_KEPT, type StoredRun } from './tables.js';
 import { readTally, type Tallies } from './tallies.js';
 
@@ -97,7 +97,7 @@ export class ListingDraft {
   }
 
   /** Call it once the tool sets are counted, since the category depends on them. */
-  save(tallies: Tallies): void {
+  save(tallies: Tallies, index: IndexChanges): void {
     const { db, id, name, facts, standing, stored } = this;
     const place = placeOf(id, standing);
     const category = place === null ? null : categoryFor(db, facts);
@@ -125,9 +125,9 @@ export class ListingDraft {
       category === stored.category &&
       facts.tools?.digest === this.storedFacts.tools?.digest;
     if (!isIndexCurrent) {
-      if (stored && stored.place !== null) removeFromIndex(db, stored.place);
+      if (stored && stored.place !== null) index.remove(stored.place);
       const listing = this.revised ?? readRegistration(db, id).listing;
-      if (place !== null) addToIndex(db, place, { listing, tools: facts.tools?.words ?? '', category });
+      if (place !== null) index.add(place, { listing, tools: facts.tools?.words ?? '', category });
     }
     if (facts.runCount > Math.max(RUNS_KEPT, this.storedFacts.runCount)) this.dropOldRuns();
   }

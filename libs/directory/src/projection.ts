@@ -3,7 +3,7 @@ import type { Database, Projection } from '#kernel/sqlite';
 import { listingEvents, listingNameOf, listingStream, policyEvents, policyStream } from '#verification/core';
 import { templateSetSize } from './categories/index.js';
 import { categoryFor, ListingDraft, readRegistration } from './listing-draft.js';
-import { addToIndex, removeFromIndex } from './search-index.js';
+import { IndexChanges } from './search-index.js';
 import { type Facts, type ListingRow, SCHEMA } from './tables.js';
 import { Tallies } from './tallies.js';
 
@@ -34,15 +34,17 @@ function apply(db: Database, events: readonly RecordedEvent[]): void {
   const tallies = new Tallies();
   for (const draft of drafts.values()) draft.tally(tallies);
   const toolSets = tallies.write(db, 'tool-set');
-  for (const draft of drafts.values()) draft.save(tallies);
+  const index = new IndexChanges();
+  for (const draft of drafts.values()) draft.save(tallies, index);
   for (const { key, before, after } of toolSets) {
-    if (before < templateSetSize() !== after < templateSetSize()) recategorise(db, key, tallies);
+    if (before < templateSetSize() !== after < templateSetSize()) recategorise(db, key, tallies, index);
   }
   for (const kind of ['mark', 'category', 'probe'] as const) tallies.write(db, kind);
+  index.write(db);
 }
 
 /** A tool set has become a template, or stopped being one, for every listing that has it. */
-function recategorise(db: Database, toolSet: string, tallies: Tallies): void {
+function recategorise(db: Database, toolSet: string, tallies: Tallies, index: IndexChanges): void {
   const rows = db.all<Pick<ListingRow, 'id' | 'category' | 'facts'> & { place: number }>(
     'SELECT id, category, facts, place FROM listings WHERE tool_set = ?',
     toolSet,
@@ -54,8 +56,8 @@ function recategorise(db: Database, toolSet: string, tallies: Tallies): void {
     tallies.add('category', row.category, -1);
     tallies.add('category', category, 1);
     db.run('UPDATE listings SET category = ? WHERE id = ?', category, row.id);
-    removeFromIndex(db, row.place);
+    index.remove(row.place);
     const { listing } = readRegistration(db, row.id);
-    addToIndex(db, row.place, { listing, tools: facts.tools?.words ?? '', category });
+    index.add(row.place, { listing, tools: facts.tools?.words ?? '', category });
   }
 }

@@ -1,7 +1,7 @@
 import type { Database } from '#kernel/sqlite';
 import type { Listing } from '#verification/core';
 
-export interface Indexed {
+interface Indexed {
   listing: Listing;
   /** From `toolWords`. */
   tools: string;
@@ -15,21 +15,26 @@ const MARKS = /[\uE000\uE001]/g;
 
 const TOOL_WORDS_LENGTH = 1000;
 
-export function addToIndex(db: Database, place: number, { listing, tools, category }: Indexed): void {
-  // Nearly every name starts with io.github, which would make "github" match them all.
-  const name = termsOf(withCamelParts(`${listing.name.replace(/^io\.github\./, '')} ${listing.title ?? ''}`));
-  const about = [listing.description, ...listing.packages.map(({ identifier }) => identifier), tools];
-  const words = [
-    ...name,
-    ...name.map(nameTerm),
-    spaced(about.join(' ').replace(MARKS, ' ')),
-    category === null ? '' : categoryTerm(category),
-  ];
-  db.run('INSERT INTO search (rowid, words) VALUES (CAST(? AS INTEGER), ?)', place, words.join(' '));
-}
+/** Changes to the search index, gathered over a page of events and written once. */
+export class IndexChanges {
+  private readonly removed = new Set<number>();
+  private readonly added = new Map<number, string>();
 
-export function removeFromIndex(db: Database, place: number): void {
-  db.run('DELETE FROM search WHERE rowid = CAST(? AS INTEGER)', place);
+  remove(place: number): void {
+    if (!this.added.delete(place)) this.removed.add(place);
+  }
+
+  add(place: number, indexed: Indexed): void {
+    this.added.set(place, wordsOf(indexed));
+  }
+
+  /** In order of place, because the index starts a new segment whenever a row's id is lower than the last. */
+  write(db: Database): void {
+    for (const place of [...this.removed].sort((a, b) => a - b))
+      db.run('DELETE FROM search WHERE rowid = CAST(? AS INTEGER)', place);
+    for (const [place, words] of [...this.added].sort(([a], [b]) => a - b))
+      db.run('INSERT INTO search (rowid, words) VALUES (CAST(? AS INTEGER), ?)', place, words);
+  }
 }
 
 export function toolWords(names: readonly string[]): string {
@@ -48,6 +53,19 @@ export function nameTerm(term: string): string {
 /** In hexadecimal, with a last digit, so that the index neither cuts nor stems it. */
 export function categoryTerm(category: string): string {
   return `${CATEGORY_MARK}${Buffer.from(category).toString('hex')}0`;
+}
+
+function wordsOf({ listing, tools, category }: Indexed): string {
+  // Nearly every name starts with io.github, which would make "github" match them all.
+  const name = termsOf(withCamelParts(`${listing.name.replace(/^io\.github\./, '')} ${listing.title ?? ''}`));
+  const about = [listing.description, ...listing.packages.map(({ identifier }) => identifier), tools];
+  const words = [
+    ...name,
+    ...name.map(nameTerm),
+    spaced(about.join(' ').replace(MARKS, ' ')),
+    category === null ? '' : categoryTerm(category),
+  ];
+  return words.join(' ');
 }
 
 function withCamelParts(words: string): string {

@@ -15,11 +15,11 @@ export class Tallies {
   write(db: Database, kind: TallyKind): { key: string; before: number; after: number }[] {
     const changed = [...(this.changes.get(kind) ?? [])].filter(([, change]) => change !== 0);
     return changed.map(([key, change]) => {
-      const sql =
-        'INSERT INTO tallies VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count RETURNING count';
-      const after = db.get<{ count: number }>(sql, kind, key, change)?.count ?? 0;
+      const before = readTally(db, kind, key);
+      const after = before + change;
       if (after === 0) db.run('DELETE FROM tallies WHERE kind = ? AND key = ?', kind, key);
-      return { key, before: after - change, after };
+      else db.run('INSERT OR REPLACE INTO tallies VALUES (?, ?, ?)', kind, key, after);
+      return { key, before, after };
     });
   }
 }
