@@ -50,8 +50,6 @@ const SCHEMA = `
 export function prepareSchema(db: Database, path: string): void {
   const isNew = (): boolean => db.get('SELECT 1 FROM sqlite_schema LIMIT 1') === undefined;
   if (isNew()) {
-    // Many events are over a kilobyte, and would leave much of a smaller page empty.
-    db.exec('PRAGMA page_size = 8192');
     db.useWriteAheadLog();
     db.transaction(() => {
       if (isNew()) db.exec(SCHEMA);

@@ -21,6 +21,8 @@ export class Database {
 
   /** Lets readers and one writer, in any processes, work side by side. */
   useWriteAheadLog(): void {
+    // This fixes a new file's page size. Many rows are over a kilobyte, and would leave much of a smaller page empty.
+    this.exec('PRAGMA page_size = 8192');
     // SQLite does not wait for this lock as it does for others, and two processes may start together.
     for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ;) {
       try {

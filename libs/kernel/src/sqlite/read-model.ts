@@ -179,7 +179,6 @@ export class ReadModel {
   private open(): Database {
     const db = new Database(this.file);
     try {
-      db.exec('PRAGMA page_size = 8192');
       db.useWriteAheadLog();
       // Losing the last transactions to a power cut is harmless: the checkpoint goes with them.
       db.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST');
