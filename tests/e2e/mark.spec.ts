@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
+import { ListingHistory } from '#audit';
 import { DAY, HOUR, MAX_APPEND_BYTES, packagePath } from '#kernel';
 import { AdoptPolicy, ApplyRuling, LISTING_LIMITS, policySchema, RunTimers } from '#verification';
 import { startWorld } from '../support/world.js';
@@ -238,7 +239,7 @@ describe('The log', () => {
     expect(JSON.stringify(added).length).toBeLessThan(4000);
   });
 
-  it('takes the run of a listing at every limit, so that its author cannot cause an outage', async () => {
+  it('takes the run of a listing at every limit, so that its author can cause no outage and spoil no replay', async () => {
     const long = (n) => `${n}-${'\u{1F600}\u0001'.repeat(40)}`;
     const tools = Array.from({ length: 60 }, (_, n) => ({
       name: `delete_${long(n)}`,
@@ -266,6 +267,10 @@ describe('The log', () => {
     expect(JSON.stringify(await world.events(`listing-${report.server}`)).length).toBeLessThan(
       MAX_APPEND_BYTES,
     );
+    expect(await world.get(ListingHistory).replay(report.server)).toMatchObject({
+      mismatches: [],
+      underivable: [],
+    });
   });
 
   it('records how tools change, across a run that could not see them, without touching the score', async () => {

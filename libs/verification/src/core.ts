@@ -16,6 +16,7 @@ export * from './judging/carry.js';
 export * from './judging/check-registry.js';
 export * from './judging/check.js';
 export * from './judging/endpoints.js';
+export { abridge } from './judging/fit.js';
 export * from './judging/judge.js';
 export * from './judging/judgement.js';
 export * from './judging/run-check.js';

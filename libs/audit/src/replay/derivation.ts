@@ -17,7 +17,7 @@ import {
 import { CLOCK_SKEW, type PolicyPeriod, wasInForce } from './policies.js';
 import { type Bench, rejudge } from './rejudge.js';
 import { UnderivableError } from './stored-evidence.js';
-import { eventSubstance, firstDifference, judgementSubstance } from './substance.js';
+import { eventDifference, judgementDifference } from './substance.js';
 
 export type LoggedEvent = Timed<ListingEvent> & { revision: number; actor: string };
 
@@ -166,8 +166,8 @@ export class Derivation {
         { recorded, registration, ranAt, policy: recorded.policy },
         this.context,
       );
-      const derived = judgementSubstance(carryFindings(judgement, this.state.latest));
-      return { judgement, difference: firstDifference(judgementSubstance(recorded), derived) };
+      const derived = carryFindings(judgement, this.state.latest);
+      return { judgement, difference: judgementDifference(recorded, derived) };
     };
     try {
       let outcome = await attempt(origin);
@@ -195,7 +195,7 @@ export class Derivation {
   }
 
   private compare(recorded: LoggedEvent, derived: ListingEvent): void {
-    const difference = firstDifference(eventSubstance(recorded), eventSubstance(derived));
+    const difference = eventDifference(recorded, derived);
     if (difference !== null) this.mismatch(recorded, difference);
   }
 }

@@ -1,12 +1,24 @@
 import { canonicalJson } from '#kernel';
-import { clip, type Judgement, type ListingEvent } from '#verification/core';
+import { abridge, clip, type Judgement, type ListingEvent } from '#verification/core';
 
 const VALUE_BYTES = 300;
 
 /** The facts of something, by name. Wording is no fact: a later release may say the same thing better. */
-export type Substance = Record<string, unknown>;
+type Substance = Record<string, unknown>;
 
-export function judgementSubstance(judgement: Judgement): Substance {
+/** Either form may have been recorded: whether a judgement had to be abridged depended on that day's wording. */
+export function judgementDifference(recorded: Judgement, derived: Judgement): string | null {
+  const from = (form: Judgement): string | null =>
+    firstDifference(judgementSubstance(recorded), judgementSubstance(form));
+  const difference = from(derived);
+  return difference === null || from(abridge(derived)) === null ? null : difference;
+}
+
+export function eventDifference(recorded: ListingEvent, derived: ListingEvent): string | null {
+  return firstDifference(eventSubstance(recorded), eventSubstance(derived));
+}
+
+function judgementSubstance(judgement: Judgement): Substance {
   const substance: Substance = {
     'listing revision': judgement.listingDigest,
     evidence: judgement.evidence.map(({ kind, subject, digest }) => [kind, subject, digest]),
@@ -24,14 +36,14 @@ export function judgementSubstance(judgement: Judgement): Substance {
   };
 }
 
-export function eventSubstance({ data }: ListingEvent): Substance {
+function eventSubstance({ data }: ListingEvent): Substance {
   if (!('verdict' in data)) return data;
   const { verdict, ...rest } = data;
   return { ...verdict, ...rest };
 }
 
 /** The first fact on which the two disagree, in words; null if there is none. */
-export function firstDifference(recorded: Substance, derived: Substance): string | null {
+function firstDifference(recorded: Substance, derived: Substance): string | null {
   for (const name of new Set([...Object.keys(derived), ...Object.keys(recorded)])) {
     const [was, is] = [canonicalJson(recorded[name] ?? null), canonicalJson(derived[name] ?? null)];
     if (was !== is) return `${name}: recorded ${clip(was, VALUE_BYTES)}, derived ${clip(is, VALUE_BYTES)}`;

@@ -6,12 +6,13 @@ const MAX_JUDGEMENT_BYTES = 600_000;
 const TERSE_BYTES = 48;
 const WORDING = new Set(['en', 'es', 'excerpt']);
 
-/**
- * A run that could not be recorded would leave the mark standing, so no author may be able to cause one.
- * A judgement that is too large loses wording and tool names, which stay in its evidence, and nothing that decides.
- */
+/** A run that could not be recorded would leave the mark standing, so no author may be able to cause one. */
 export function fitToAppend(judgement: Judgement): Judgement {
-  if (Buffer.byteLength(JSON.stringify(judgement)) <= MAX_JUDGEMENT_BYTES) return judgement;
+  return Buffer.byteLength(JSON.stringify(judgement)) <= MAX_JUDGEMENT_BYTES ? judgement : abridge(judgement);
+}
+
+/** Loses wording and tool names, which stay in the evidence, and nothing that decides. */
+export function abridge(judgement: Judgement): Judgement {
   const terse = JSON.stringify(judgement, (key, value: unknown) => {
     if (key === 'toolNames' && Array.isArray(value)) return [];
     return WORDING.has(key) && typeof value === 'string' ? clip(value, TERSE_BYTES) : value;
