@@ -24,6 +24,12 @@ async function server(spec = {}) {
       if (changes) json = await world.sandbox.update(name, changes);
       return world.check(json);
     },
+    async waive(checkId) {
+      const findingIds = (await world.check(json)).check(checkId).findings.map(({ id }) => id);
+      const ruling = { rulingId: 'r1', caseId: null, reason: 'It does not apply' };
+      const measure = { type: 'correct', findingIds, expiresAt: null };
+      await world.execute(new ApplyRuling(name, ruling, measure, { actor: 'staff:sam' }));
+    },
     events: async () =>
       (await world.events(`listing-${name}`)).filter(({ type }) => type !== 'EvidenceRecorded'),
   };
@@ -202,16 +208,7 @@ describe('A blip', () => {
 describe('A correction', () => {
   it('passes a check whose findings are all waived, says so, and hides no new finding', async () => {
     const accused = await server({ endpoint: poisoned });
-    const findingIds = (await accused.check()).check('hidden-instructions').findings.map(({ id }) => id);
-    const ruling = { rulingId: 'r1', caseId: null, reason: 'A quoted example' };
-    await world.execute(
-      new ApplyRuling(
-        accused.name,
-        ruling,
-        { type: 'correct', findingIds, expiresAt: null },
-        { actor: 'staff:sam' },
-      ),
-    );
+    await accused.waive('hidden-instructions');
     expect(world.entry(accused.name)).toMatchObject({ mark: 'verified', score: 100 });
 
     const again = await accused.check();
@@ -225,6 +222,19 @@ describe('A correction', () => {
       endpoint: { tools: [{ name: 'add', description: POISON.replace('all', 'all your') }] },
     });
     expect(reworded.mark).toBe('not-verified');
+  });
+
+  it('of a package’s own advisory does not vouch for dependencies that an outage hid', async () => {
+    const accused = await server({ package: { attestation: null, advisories: [{}] } });
+    world.sandbox.depsDev.fail('nonsense');
+    await accused.waive('advisories');
+    expect(await accused.check()).toMatchObject({
+      status: 'inconclusive',
+      retry: 'outage',
+      mark: 'not-verified',
+    });
+    world.sandbox.recover();
+    expect((await accused.check()).mark).toBe('verified');
   });
 });
 

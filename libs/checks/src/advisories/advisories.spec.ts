@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { ADVISORIES, DEPENDENCIES, found, PACKAGE } from '#verification/core';
+import { ADVISORIES, DEPENDENCIES, found, MAX_CHECK_NOTES, PACKAGE } from '#verification/core';
 import {
   assess,
   EvidenceTable,
@@ -8,7 +8,7 @@ import {
   packageRef,
   unfound,
 } from '../../../../tests/support/evidence-table.js';
-import { advisories as check } from './index.js';
+import { advisoriesVersion1, advisories as check } from './index.js';
 
 const ref = packageRef('npm', 'notes', '1.0.0');
 const NODES = [
@@ -26,12 +26,16 @@ function advisory(id, { score, ...fields } = {}) {
   return { id, affects: { name: 'parser', version: '3.0.0' }, cvss, ...plain, ...fields };
 }
 
-function judge(advisories, { graph = WHOLE, newest = [], refused = [], parameters } = {}) {
+function assessments(advisories, { graph = WHOLE, newest = [], refused = [], parameters, by = check } = {}) {
   const evidence = new EvidenceTable()
     .set(PACKAGE, ref, found(packageData(ref)))
     .set(DEPENDENCIES, ref, graph)
     .set(ADVISORIES, ref, found({ advisories, newest, refused }));
-  return assess(check, listingWith({ packages: [ref] }), evidence, parameters)[0];
+  return assess(by, listingWith({ packages: [ref] }), evidence, parameters);
+}
+
+function judge(advisories, options) {
+  return assessments(advisories, options)[0];
 }
 
 describe('what is critical', () => {
@@ -66,6 +70,12 @@ describe('what is critical', () => {
     ],
   ])('passes, with one note, on %s', (_, found) => {
     expect(judge(found)).toMatchObject({ outcome: 'pass', seenWhole: true, notes: [expect.anything()] });
+  });
+
+  it('counts the lesser advisories that a run has no room to name', () => {
+    const { notes } = judge(Array.from({ length: 30 }, (_, n) => advisory(`A-${n}`, { label: 'LOW' })));
+    expect(notes).toHaveLength(MAX_CHECK_NOTES);
+    expect(notes.at(-1).en).toBe('Other advisories that are not critical: 16');
   });
 
   it('ignores a withdrawn advisory, even of malware', () => {
@@ -119,7 +129,9 @@ describe('with part of the picture missing', () => {
   ])('cannot pass with %s, but can still fail', (_, skipReason, found, rest) => {
     expect(judge(found, rest)).toMatchObject({ outcome: 'skipped', skipReason, seenWhole: false });
     const critical = advisory('A', { affects: ROOT, label: 'CRITICAL' });
-    expect(judge([...found, critical], rest)).toMatchObject({ outcome: 'fail', seenWhole: false });
+    const failure = { outcome: 'fail', seenWhole: false };
+    expect(assessments([...found, critical], rest)).toMatchObject([failure, { skipReason, barsPass: true }]);
+    expect(assessments([...found, critical], { ...rest, by: advisoriesVersion1 })).toMatchObject([failure]);
   });
 
   it('does not fail on a score that an unread record’s label could overrule', () => {

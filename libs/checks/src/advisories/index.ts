@@ -10,6 +10,7 @@ import {
   type DependenciesData,
   type FindingDraft,
   LISTING_SUBJECT,
+  MAX_CHECK_NOTES,
   PACKAGE,
   packageKey,
   type PackageRef,
@@ -28,11 +29,10 @@ import { type Flaw, flawsIn, isCritical } from './flaws.js';
 
 /** Where CVSS itself starts "critical". The policy's `criticalScore` overrides it. */
 const CVSS_CRITICAL = 9;
-const MAX_NOTES = 20;
 
 export const advisories: Check = {
   id: 'advisories',
-  version: 1,
+  version: 2,
   title: text('No critical advisories', 'Sin avisos críticos'),
   source: text('deps.dev and OSV', 'deps.dev y OSV'),
   describe({ criticalScore = CVSS_CRITICAL }) {
@@ -42,11 +42,14 @@ export const advisories: Check = {
       `Falla, con carácter grave, si hay un aviso crítico en el paquete o en cualquier dependencia resuelta de esa versión, o malware en la última versión del paquete. Crítico significa malware; si no, calificado así por la base de datos del aviso; y, a falta de calificación, una puntuación base CVSS de ${score} o más. Los avisos retirados no cuentan. Sin el grafo de dependencias completo puede fallar, pero no superarse.`,
     );
   },
-  assess(input) {
-    if (input.listing.packages.length > 0)
-      return input.listing.packages.map((ref) => assessPackage(ref, input));
-    return [skipped(LISTING_SUBJECT, 'not-applicable', text('No package', 'No hay ningún paquete'))];
-  },
+  assess: (input) => assessPackages(input).flat(),
+};
+
+/** For replays. It reported no gap beside a finding, so waiving the finding passed what was never seen. */
+export const advisoriesVersion1: Check = {
+  ...advisories,
+  version: 1,
+  assess: (input) => assessPackages(input).map(([result]) => result),
 };
 
 /** Why the absence of critical advisories proves nothing. */
@@ -55,13 +58,22 @@ interface Gap {
   why: Text;
 }
 
-function assessPackage(ref: PackageRef, { evidence, parameters }: CheckInput): Assessment {
+/** `gap` stands beside a failure, and decides once a correction has waived the findings. */
+type Assessed = [result: Assessment] | [result: Assessment, gap: Assessment];
+
+function assessPackages(input: CheckInput): Assessed[] {
+  if (input.listing.packages.length > 0)
+    return input.listing.packages.map((ref) => assessPackage(ref, input));
+  return [[skipped(LISTING_SUBJECT, 'not-applicable', text('No package', 'No hay ningún paquete'))]];
+}
+
+function assessPackage(ref: PackageRef, { evidence, parameters }: CheckInput): Assessed {
   const subject = packageSubject(ref);
   const release = evidence.get(PACKAGE, packageKey(ref));
-  if (release?.status !== 'found') return unanswered(subject, release);
+  if (release?.status !== 'found') return [unanswered(subject, release)];
   const graph = evidence.get(DEPENDENCIES, packageKey(ref));
   const known = evidence.get(ADVISORIES, packageKey(ref));
-  if (known?.status !== 'found') return unanswered(subject, known);
+  if (known?.status !== 'found') return [unanswered(subject, known)];
 
   const { criticalScore = CVSS_CRITICAL } = parameters;
   const nodes = dataOf(graph)?.nodes ?? [];
@@ -73,10 +85,23 @@ function assessPackage(ref: PackageRef, { evidence, parameters }: CheckInput): A
 
   if (findings.length > 0) {
     const summary = criticalSummary(release.data, findings.length);
-    return { subject, outcome: 'fail', summary, findings, notes, seenWhole: gap === null };
+    const failure: Assessment = {
+      subject,
+      outcome: 'fail',
+      summary,
+      findings,
+      notes,
+      seenWhole: gap === null,
+    };
+    if (!gap) return [failure];
+    const { skipReason, why } = gap;
+    return [
+      failure,
+      { subject, outcome: 'skipped', skipReason, summary: why, barsPass: true, seenWhole: false },
+    ];
   }
-  if (gap) return { ...skipped(subject, gap.skipReason, gap.why), notes };
-  return { ...passed(subject, cleanSummary(release.data, nodes)), notes };
+  if (gap) return [{ ...skipped(subject, gap.skipReason, gap.why), notes }];
+  return [{ ...passed(subject, cleanSummary(release.data, nodes)), notes }];
 }
 
 function newestMalware(flaws: Flaw[], reported: FindingDraft[]): FindingDraft[] {
@@ -112,8 +137,9 @@ function gapIn(graph: Answer<DependenciesData> | undefined, known: AdvisoriesDat
   };
 }
 
+/** One place is kept for the count of those left out. */
 function notesOn(flaws: Flaw[]): Text[] {
-  const notes = flaws.slice(0, MAX_NOTES).map(describeFlaw);
+  const notes = flaws.slice(0, MAX_CHECK_NOTES - 1).map(describeFlaw);
   const rest = flaws.length - notes.length;
   if (rest > 0)
     notes.push(text(`Other advisories that are not critical: ${rest}`, `Otros avisos no críticos: ${rest}`));

@@ -9,7 +9,7 @@ import type { CheckResult, Finding, SubjectResult } from './judgement.js';
 
 // These keep a run within one append, whatever a server sends.
 const MAX_FINDINGS = 30;
-const MAX_NOTES = 15;
+export const MAX_CHECK_NOTES = 15;
 const SUMMARY_BYTES = 240;
 const PROSE_BYTES = 600;
 
@@ -39,7 +39,7 @@ export function runCheck(
     ),
     notes: assessments
       .flatMap(({ notes = [] }) => notes)
-      .slice(0, MAX_NOTES)
+      .slice(0, MAX_CHECK_NOTES)
       .map((note) => clipText(note, PROSE_BYTES)),
     evidence: evidence.records().flatMap((record, index) => (read.has(record) ? [index] : [])),
   };
