@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { deskOf, NOTES } from '../support/desk.js';
+import { deskOf, NOTES, POISON } from '../support/desk.js';
 import { startWorld } from '../support/world.js';
 
 let world, desk, support;
@@ -42,6 +42,29 @@ it('A ruling’s form comes back filled in when refused, and otherwise rules', a
   expect((await desk.server()).mark).toBe('verified');
   expect(await submit(`${page}/resolution`, ruling)).toMatchObject({ status: 303, location: page });
   expect((await desk.server()).mark).toBe('suspended');
+});
+
+it.each([[[]], [[1]], [[0, 2]]])('A refused ruling keeps ticked just the findings %j', async (places) => {
+  const server = 'io.github.acme/flagged';
+  const report = await desk.list(server, [POISON, POISON, POISON]);
+  const ids = report.check('hidden-instructions').findings.map(({ id }) => id);
+  const { id } = await desk.open({ server, kind: 'dispute', checkId: 'hidden-instructions' });
+  const ticked = places.map((place) => ids[place]);
+  const { status, html } = await submit(`/desk/cases/${id}/preview`, [
+    ...Object.entries({ decision: 'correct', reason: ' ', rulingsSeen: '0' }),
+    ...ticked.map((findingId) => ['findingIds', findingId]),
+  ]);
+  expect(status).toBe(400);
+  expect([...html.matchAll(/value="(\w{32})" checked/g)].map(([, each]) => each)).toEqual(ticked);
+});
+
+it.each(['dispute', 'reply'])('An owner’s refused %s keeps its check and its words', async (action) => {
+  const { id, token } = await desk.own();
+  const message = 'x'.repeat(20_001);
+  const { status, html } = await submit(`/owner/${id}`, { token, action, checkId: 'license', message });
+  expect(status).toBe(400);
+  expect(html).toContain(message);
+  expect(html.match(/<option value="license" selected/g)).toHaveLength(1);
 });
 
 it.each([

@@ -10,6 +10,8 @@ export interface Refusal {
   status: number;
   message: Text;
   values: Values;
+  /** The ticked boxes of each name. */
+  ticked: Partial<Record<string, unknown[]>>;
 }
 
 /** A browser sends a date and a time to the minute, with no zone. The desk works in UTC. */
@@ -50,10 +52,13 @@ function faultOf(issue: z.core.$ZodIssue): Text {
 export function refusalOf(error: unknown, body: unknown): Refusal {
   if (error instanceof NotFoundError || !(error instanceof InputError || error instanceof ConflictError))
     throw error;
-  const values = Object.entries(Object(body) as object).filter(([, value]) => typeof value === 'string');
+  const fields = Object.entries<unknown>(Object(body) as Record<string, unknown>);
   return {
     status: error instanceof InputError ? 400 : 409,
     message: wordingOf(error),
-    values: Object.fromEntries(values),
+    values: Object.fromEntries(
+      fields.filter((field): field is [string, string] => typeof field[1] === 'string'),
+    ),
+    ticked: Object.fromEntries(fields.map(([name, value]) => [name, [value].flat()])),
   };
 }

@@ -52,7 +52,11 @@ export function OwnerPage(props: OwnerProps): VNode {
       <section class="card">
         <h2>{t(KIND_NAMES.dispute)}</h2>
         <Action {...props} fields={{ action: 'dispute' }} label={t('Dispute', 'Impugnar')}>
-          <CheckField id="dispute-check" checks={checks} value={checks[0]?.[0]} />
+          <CheckField
+            id="dispute-check"
+            checks={checks}
+            value={refusedValues(props, 'dispute')?.checkId ?? checks[0]?.[0]}
+          />
           <Message
             {...props}
             action="dispute"
@@ -141,7 +145,7 @@ function Replies(props: OwnerProps): VNode {
         </div>
       ))}
       <Action {...props} fields={{ action: 'reply' }} label={t('Post the reply', 'Publicar la respuesta')}>
-        <CheckField id="reply-check" checks={props.checks} />
+        <CheckField id="reply-check" checks={props.checks} value={refusedValues(props, 'reply')?.checkId} />
         <Message
           {...props}
           action="reply"
@@ -174,7 +178,12 @@ function Message({
   id = action,
   label,
 }: OwnerProps & { action: string; id?: string; label: string }): VNode {
-  const value = refusal?.values.action === action ? refusal.values.message : undefined;
+  const value = refusedValues({ refusal }, action)?.message;
   const limit = action === 'reply' ? MAX_REPLY_LENGTH : MAX_MESSAGE_LENGTH;
   return <TextArea id={`message-${id}`} name="message" {...{ label, limit, value }} />;
+}
+
+/** The page has several forms, and only the one that was refused is filled in again. */
+function refusedValues({ refusal }: Pick<OwnerProps, 'refusal'>, action: string): Values | undefined {
+  return refusal?.values.action === action ? refusal.values : undefined;
 }

@@ -35,7 +35,9 @@ export function RulingForm({ staff, file, refusal }: FormProps): VNode {
     reason: proposal.reason,
     expiresAt: proposal.expiresAt?.slice(0, 16),
   };
-  const values = refusal?.values.decision === undefined ? proposed : refusal.values;
+  const refused = refusal?.values.decision === undefined ? undefined : refusal;
+  const values = refused?.values ?? proposed;
+  const ticked = refused ? (refused.ticked.findingIds ?? []) : proposal?.findingIds;
   return (
     <form class="card" method="post" action={`/desk/cases/${file.id}/preview`}>
       <h2>Ruling</h2>
@@ -57,7 +59,7 @@ export function RulingForm({ staff, file, refusal }: FormProps): VNode {
                   type="checkbox"
                   name="findingIds"
                   value={id}
-                  checked={proposal?.findingIds.includes(id) ?? disputed}
+                  checked={ticked?.includes(id) ?? disputed}
                 />
                 <span>
                   {checkId}: <Stranger text={message} /> {severe && <span class="pill tone-bad">severe</span>}{' '}
