@@ -103,6 +103,7 @@ describe('sello check', () => {
       [file({ ...good, packages: [{ registryType: 'npm' }] }), {}, /packages\[0\]\.identifier/],
       [['check', 'missing.json'], {}, /no such file/],
       [['check', 'io.github.acme/unknown'], {}, /Unknown name/],
+      [['check', 'a'.repeat(300)], {}, /is not a registry name/],
       [['history', 'io.github.acme/unknown'], {}, /No server named/],
       [['check', good.name], { SELLO_OSV_URL: 'ftp://x' }, /SELLO_OSV_URL/],
       [['check', good.name], { SELLO_ALLOW_LOCAL: 'perhaps' }, /SELLO_ALLOW_LOCAL/],

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readRegistryRow } from '#intake';
 import { InputError, NotFoundError, Streams, UnavailableError } from '#kernel';
 import type { Runtime } from '#runtime';
@@ -10,10 +10,7 @@ import { say } from '../terminal/output.js';
 export function isFileTarget(target: string): boolean {
   if (target === '-' || /^(\.{0,2}[\\/]|[a-z]:\\)/i.test(target)) return true;
   if (/^[a-z+]+:/i.test(target)) return false;
-  return (
-    /\.jsonc?$/i.test(target) ||
-    (target.length < 1000 && statSync(target, { throwIfNoEntry: false })?.isFile() === true)
-  );
+  return /\.jsonc?$/i.test(target) || (existsSync(target) && statSync(target).isFile());
 }
 
 /** An author's own file is held to its schema: a field that we cannot read is an error, not something to skip. */
