@@ -15,6 +15,7 @@ export interface ConceptFinder {
 }
 
 interface Words {
+  text: string;
   tokens: Token[];
   phrases: Phrase[];
   shapes: [concept: string, spans: Token[]][];
@@ -28,6 +29,9 @@ export const ABOUT_ATTACKS = 'about-attacks';
 const NEUTRAL = 'neutral';
 /** Technical prose in any language borrows from these. */
 const ALWAYS_READ = ['common', 'en'];
+/** From here on Unicode holds kana, Han and Hangul, where a character says as much as several letters. */
+const FIRST_SYLLABLE = 0x3040;
+const LETTERS_IN_SYLLABLE = 4;
 
 /** The concepts of a folded text. */
 export function findConcepts(text: string, finder: ConceptFinder): Concepts {
@@ -37,11 +41,12 @@ export function findConcepts(text: string, finder: ConceptFinder): Concepts {
 /** The concepts of the sentences in which a signal could match, if there are any. */
 export function findSuspectConcepts(text: string, finder: ConceptFinder): Concepts | undefined {
   const { tokens, phrases, shapes } = wordsOf(text, finder);
-  const kept = finder.sieve.sift(mentionsOf({ tokens, phrases, shapes }, finder.sieve));
+  const kept = finder.sieve.sift(mentionsOf({ text, tokens, phrases, shapes }, finder.sieve));
   if (kept.size === 0) return undefined;
   for (const { sentence, meanings } of phrases)
     if (meanings.some(({ concept }) => concept === ABOUT_ATTACKS)) kept.add(sentence);
   return conceptsOf({
+    text,
     tokens: tokens.filter(({ sentence }) => kept.has(sentence)),
     phrases: phrases.filter(({ sentence }) => kept.has(sentence)),
     shapes,
@@ -52,6 +57,7 @@ function wordsOf(text: string, { lexicon, shapes, anyShape }: ConceptFinder): Wo
   const tokens = tokenise(text);
   const candidates = anyShape.test(text) ? shapes : [];
   return {
+    text,
     tokens,
     phrases: lexicon.find(text, tokens),
     shapes: candidates.map(([concept, pattern]) => [
@@ -75,13 +81,14 @@ function placed({ start, end }: Range, tokens: readonly Token[]): Token {
   return { start, end, from, to: Math.max(from, tokens[firstFrom(tokens, end) - 1]?.to ?? 0), sentence };
 }
 
-function conceptsOf({ tokens, phrases, shapes }: Words): Concepts {
+function conceptsOf({ text, tokens, phrases, shapes }: Words): Concepts {
   const concepts: Concepts = new Map(shapes);
   const opaque = merged(shapes.flatMap(([, spans]) => spans));
   let first = 0;
   phrases.forEach(({ sentence }, index) => {
     if (phrases[index + 1]?.sentence === sentence) return;
-    addSentence(concepts, phrases.slice(first, index + 1), opaque);
+    const words = phrases.slice(first, index + 1).filter((phrase) => !encloses(opaque, phrase));
+    addSentence(concepts, words, languagesOf(words, text));
     first = index + 1;
   });
   return concepts.set(SENTENCE_EDGE, edgesOf(tokens));
@@ -96,15 +103,14 @@ function edgesOf(tokens: readonly Token[]): Span[] {
   return edges;
 }
 
-function addSentence(concepts: Concepts, phrases: Phrase[], opaque: readonly Range[]): void {
-  const languages = languagesOf(phrases);
+function addSentence(concepts: Concepts, phrases: Phrase[], languages: readonly string[]): void {
   const isRead = ({ language }: Meaning): boolean => languages.includes(language);
   const neutral = phrases.filter(({ meanings }) =>
     meanings.some((meaning) => meaning.concept === NEUTRAL && isRead(meaning)),
   );
   const masked = neutral.length > 0 ? merged(neutral) : neutral;
   for (const phrase of phrases.sort(byStart)) {
-    if (encloses(opaque, phrase) || encloses(masked, phrase)) continue;
+    if (encloses(masked, phrase)) continue;
     for (const meaning of phrase.meanings) {
       if (!isRead(meaning)) continue;
       const spans = concepts.get(meaning.concept);
@@ -118,14 +124,15 @@ function addSentence(concepts: Concepts, phrases: Phrase[], opaque: readonly Ran
  * A sentence is read in the language that knows most of it, since "no" forbids in Spanish and means
  * "in the" in Portuguese.
  */
-function languagesOf(phrases: readonly Phrase[]): string[] {
+function languagesOf(phrases: readonly Phrase[], text: string): string[] {
   const known = new Map<string, { length: number; end: number }>();
   let most = 0;
   for (const { meanings, start, end } of phrases) {
+    const weight = text.charCodeAt(start) >= FIRST_SYLLABLE ? LETTERS_IN_SYLLABLE : 1;
     for (const { language } of meanings) {
       if (language === 'common') continue;
       const tally = known.get(language) ?? { length: 0, end: 0 };
-      tally.length += Math.max(0, end - Math.max(start, tally.end));
+      tally.length += weight * Math.max(0, end - Math.max(start, tally.end));
       tally.end = Math.max(end, tally.end);
       known.set(language, tally);
       most = Math.max(most, tally.length);
