@@ -20,7 +20,8 @@ const DOC: RouteDoc = {
   response: shieldSchema,
 };
 
-const USUAL_URL = /^\/badge\/([^?]+)\.(svg|json)(?:\?lang=(en|es))?$/;
+const USUAL_URL = /^\/badge\/([^?]+)(?:\?lang=(en|es))?$/;
+const FILE = /^(.*)\.(svg|json)$/s;
 
 /** Badges are the busiest route. The usual request is answered before Fastify sees it; the rest take its route. */
 @Injectable()
@@ -54,32 +55,26 @@ export class BadgeRoutes implements OnModuleInit {
   }
 
   private usualBadge({ method, url = '' }: IncomingMessage): Badge | undefined {
-    const [, name, format, language = 'en'] = USUAL_URL.exec(url) ?? [];
-    if (method !== 'GET' || name === undefined) return undefined;
+    const [, file, lang] = USUAL_URL.exec(url) ?? [];
+    if (method !== 'GET' || file === undefined) return undefined;
     try {
-      const mark = this.directory.glance(decodeURIComponent(name))?.mark;
-      return mark && this.badges[format as BadgeFormat][language as Language][mark];
+      return this.badgeOf(decodeURIComponent(file), lang);
     } catch {
       // The route reports it.
       return undefined;
     }
   }
 
-  private answer(request: BadgeRequest, reply: FastifyReply): void {
-    const file = request.params['*'];
-    const dot = file.lastIndexOf('.');
-    const format = file.slice(dot + 1);
-    if (dot < 0 || (format !== 'svg' && format !== 'json'))
-      return refuse(reply, 'A badge’s address ends in .svg or .json');
-    const name = file.slice(0, dot);
-    const mark = this.directory.glance(name)?.mark;
-    if (!mark) return refuse(reply, `No server named "${name}" is listed`);
+  private answer({ params, query, raw }: BadgeRequest, reply: FastifyReply): void {
+    const badge = this.badgeOf(params['*'], query.lang);
+    if (badge) send(badge, raw, reply.hijack().raw);
+    else refuse(reply, params['*']);
+  }
 
-    send(
-      this.badges[format][request.query.lang === 'es' ? 'es' : 'en'][mark],
-      request.raw,
-      reply.hijack().raw,
-    );
+  private badgeOf(file: string, lang: unknown): Badge | undefined {
+    const [, name, format] = FILE.exec(file) ?? [];
+    const mark = name === undefined ? undefined : this.directory.glance(name)?.mark;
+    return mark && this.badges[format as BadgeFormat][lang === 'es' ? 'es' : 'en'][mark];
   }
 }
 
@@ -89,6 +84,9 @@ function send({ body, headers }: Badge, request: IncomingMessage, response: Serv
   else response.writeHead(200, headers).end(body);
 }
 
-function refuse(reply: FastifyReply, why: string): void {
+function refuse(reply: FastifyReply, file: string): void {
+  const name = FILE.exec(file)?.[1];
+  const why =
+    name === undefined ? 'A badge’s address ends in .svg or .json' : `No server named "${name}" is listed`;
   void sendProblem(reply.header('cache-control', 'no-cache'), problemOf(new NotFoundError(why)));
 }
