@@ -18,7 +18,7 @@ const AZURE_WIRE_SERVER = '168.63.129.16';
  * octal, hexadecimal and full-width spellings into one form. The URL that comes back has no credentials.
  */
 export function vetUrl(spelling: string, allowLocal: boolean): Vetted {
-  const url = parseUrl(spelling);
+  const url = URL.parse(spelling);
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:') return { ok: false, reason: 'invalid-url' };
   const reach = reachOfHost(url.hostname);
   const loopback = reach === 'localhost';
@@ -57,14 +57,6 @@ export function bareHost(hostname: string): string {
   let end = hostname.length;
   while (hostname[end - 1] === '.') end -= 1;
   return hostname.slice(0, end);
-}
-
-export function parseUrl(spelling: string, base?: URL | string): URL | null {
-  try {
-    return new URL(spelling, base);
-  } catch {
-    return null;
-  }
 }
 
 function publicIf(isPublic: boolean): Reach {

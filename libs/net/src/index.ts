@@ -1,10 +1,7 @@
 export * from './address-guard.js';
-export type { DnsResolver } from './dns.js';
-export type { BodyPlan, BodyReader } from './exchange.js';
 export * from './guarded/guarded-client.js';
 export * from './json.js';
 export * from './network.js';
 export * from './result.js';
-export type { Quota } from './upstream/rate-budget.js';
 export * from './upstream/upstream.js';
-export type { CallOptions, Pacing, UpstreamOptions } from './upstream/options.js';
+export type { CallOptions, Pacing } from './upstream/options.js';

@@ -1,5 +1,5 @@
 import { InputError, type Logger } from '#kernel';
-import { type Network, type Pacing, parseUrl, type Upstream } from '#net';
+import type { Network, Pacing, Upstream } from '#net';
 
 /** What a source folder is handed. Each exports `xxxSources(host): Source[]`. */
 export interface SourceHost {
@@ -49,7 +49,7 @@ export function declareUpstream(
 
 /** The error does not repeat the value, which may hold a password. */
 function baseUrlIn(setting: string, value: string): string {
-  const url = parseUrl(value);
+  const url = URL.parse(value);
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:')
     throw new InputError(`${setting}: expected a URL that starts with https:// or http://`);
   if (url.search || url.hash) throw new InputError(`${setting}: a base URL has no query or fragment`);

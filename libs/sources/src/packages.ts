@@ -1,4 +1,4 @@
-import { parseUrl, type Upstream } from '#net';
+import type { Upstream } from '#net';
 import {
   type Answer,
   ATTESTATIONS,
@@ -135,7 +135,7 @@ function pinnedVersion({ version }: PackageRef): string | null {
 function isOurs(registryBaseUrl: string | null, registry: PackageRegistry): boolean {
   const written = registryBaseUrl?.trim() ?? '';
   if (written === '') return true;
-  const url = parseUrl(written.includes('://') ? written : `https://${written}`);
+  const url = URL.parse(written.includes('://') ? written : `https://${written}`);
   if (!url) return false;
   const base = url.origin + url.pathname.replace(/\/+$/, '');
   return base === registry.upstream.baseUrl || (url.port === '' && registry.isPublicHost(url.hostname));

@@ -1,4 +1,4 @@
-import { parseUrl, reachOfAddress, reachOfHost, type Vetted, vetUrl } from '../address-guard.js';
+import { reachOfAddress, reachOfHost, type Vetted, vetUrl } from '../address-guard.js';
 import { Connections } from '../connections.js';
 import { codeOf, type DnsResolver } from '../dns.js';
 import { type BodyPlan, exchange, RefusedAddressError } from '../exchange.js';
@@ -59,7 +59,7 @@ export class GuardedClient {
     for (let hops = 1; result.ok && request.followRedirects !== false; hops += 1) {
       const location = locationOf(result);
       if (location === undefined) break;
-      const target = parseUrl(location, result.url)?.href ?? location;
+      const target = URL.parse(location, result.url)?.href ?? location;
       const { status, headers, url, spentMs } = result;
       const head = { status, headers, url };
       const unfollowed = { ok: false, kind: 'redirect', target, head, spentMs } as const;
@@ -71,7 +71,7 @@ export class GuardedClient {
   }
 
   async txt(hostname: string): Promise<TxtResult> {
-    const host = parseUrl(`https://${hostname}`)?.hostname;
+    const host = URL.parse(`https://${hostname}`)?.hostname;
     if (host === undefined || /[\s/:@?#\\]/.test(hostname))
       return { ok: false, kind: 'refused', reason: 'invalid-url' };
     const reach = reachOfHost(host);

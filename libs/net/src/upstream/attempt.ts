@@ -1,4 +1,3 @@
-import { parseUrl } from '../address-guard.js';
 import type { Connections } from '../connections.js';
 import { exchange } from '../exchange.js';
 import { keepsRequest, locationOf, MAX_REDIRECTS } from '../redirects.js';
@@ -22,7 +21,7 @@ export async function attempt(wire: Wire, call: Call, timeoutMs: number): Promis
     const result = await revalidate(wire, { ...call, url, timeoutMs: Math.max(1, deadline - Date.now()) });
     const location = result.ok ? locationOf(result) : undefined;
     if (!result.ok || location === undefined) return result;
-    const target = parseUrl(location, url);
+    const target = URL.parse(location, url.href);
     if (target?.origin !== url.origin || hops === MAX_REDIRECTS || !keepsRequest(call.method, result.status))
       return { ok: false, kind: 'redirect', target: target?.href ?? location, head: result };
     url = target;

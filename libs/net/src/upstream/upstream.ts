@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { unescape } from 'node:querystring';
-import { parseUrl, reachOfHost } from '../address-guard.js';
+import { reachOfHost } from '../address-guard.js';
 import type { Connections } from '../connections.js';
 import { pause } from '../pause.js';
 import { CLOSED, type Failure, type Result } from '../result.js';
@@ -90,7 +90,7 @@ export class Upstream {
     options: CallOptions,
   ): Promise<Result> {
     if (!this.reachable) return { ok: false, kind: 'offline' };
-    const url = parseUrl(this.url(path));
+    const url = URL.parse(this.url(path));
     // A stranger's `..` must not steer our token to another of the service's routes.
     if (!url || /[/\\](\.|%2e){2}([/\\]|$)/i.test(path.split('?', 1)[0] ?? ''))
       return { ok: false, kind: 'refused', reason: 'invalid-url' };

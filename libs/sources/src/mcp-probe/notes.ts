@@ -1,4 +1,4 @@
-import { type Failure, parseUrl } from '#net';
+import type { Failure } from '#net';
 import { clip, type Text, text } from '#verification/core';
 import { LIMITS } from './limits.js';
 import { type Exchange, isPastLimits, isSuccess } from './rpc.js';
@@ -97,7 +97,7 @@ function connectionTrouble({ code, dropped }: Extract<Failure, { kind: 'connect'
 
 /** Without its credentials, query and fragment, where one-time values live. */
 function quoted(spelling: string): string {
-  const url = parseUrl(spelling);
+  const url = URL.parse(spelling);
   const bare = url?.host ? `${url.protocol}//${url.host}${url.pathname}` : spelling.replace(/[?#].*/s, '');
   return clip(bare, LIMITS.labelBytes);
 }

@@ -1,4 +1,4 @@
-import { type Head, parseJson, parseUrl } from '#net';
+import { type Head, parseJson } from '#net';
 import type { JsonObject, Text } from '#verification/core';
 import type { Conversation } from './conversation.js';
 import { LIMITS } from './limits.js';
@@ -23,7 +23,7 @@ export async function findOAuthMetadata(
 }
 
 function httpUrl(spelling: string | undefined, base: string): string | undefined {
-  const url = spelling === undefined ? null : parseUrl(spelling, base);
+  const url = spelling === undefined ? null : URL.parse(spelling, base);
   return url?.protocol === 'https:' || url?.protocol === 'http:' ? url.href : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { type GuardedClient, parseUrl, type Refusal } from '#net';
+import type { GuardedClient, Refusal } from '#net';
 
 type Screened = { ok: true; loopback: boolean } | { ok: false; reason: Refusal | 'placeholder' };
 
@@ -15,6 +15,6 @@ export function screen(url: string, client: GuardedClient): Screened {
   const portless = filled.replace(BLANK_PORT, '');
   const vetted = client.vet(portless);
   const isPlain =
-    !vetted.ok && vetted.reason === 'plain-http' && !parseUrl(portless)?.hostname.includes(BLANK);
+    !vetted.ok && vetted.reason === 'plain-http' && !URL.parse(portless)?.hostname.includes(BLANK);
   return { ok: false, reason: isPlain ? 'plain-http' : 'placeholder' };
 }

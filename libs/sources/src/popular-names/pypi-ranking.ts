@@ -3,7 +3,7 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { type Clock, DAY, HOUR, later, messageOf } from '#kernel';
-import { parseUrl, type Upstream } from '#net';
+import type { Upstream } from '#net';
 import { type Answer, packageName, type PopularNames } from '#verification/core';
 import { declareUpstream, type SourceHost } from '../host.js';
 import { jsonAnswer } from '../upstream-answer.js';
@@ -36,7 +36,7 @@ export class PypiRanking {
   ) {
     // The setting names a file, where an upstream's names a base.
     const setting = host.env[SETTING]?.trim() ?? '';
-    const url = parseUrl(setting || DEFAULT_URL);
+    const url = URL.parse(setting || DEFAULT_URL);
     const base = url?.protocol.startsWith('http') ? new URL('/', url).href : setting;
     this.upstream = declareUpstream(
       { network: host.network, env: { [SETTING]: setting && base } },
