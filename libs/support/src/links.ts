@@ -9,8 +9,3 @@ export function statusPath(key: PersonKey, caseId: string): string {
 export function ownerPath(key: PersonKey, claimId: string): string {
   return `/owner/${claimId}?token=${key.token('claim', claimId)}`;
 }
-
-/** The id within a stream's name. */
-export function idIn(stream: string): string {
-  return stream.slice(stream.indexOf('-') + 1);
-}

@@ -1,7 +1,6 @@
-import { categoryOf } from '#kernel';
+import { categoryOf, streamId } from '#kernel';
 import { schemaIdOf } from '../event-schemas.js';
 import type { IndexedEvent } from './read-events.js';
-import { subjectOf } from './selection.js';
 
 /** `sequence` is compared as a string. */
 const SEQUENCE_DIGITS = 16;
@@ -17,7 +16,7 @@ export async function* cloudEventLines(
       id: event.id,
       source: `sello://${origin}`,
       type: `sello.${categoryOf(event.stream)}.${event.type}`,
-      subject: subjectOf(event.stream),
+      subject: streamId(event.stream),
       time: event.time,
       datacontenttype: 'application/json',
       dataschema: schemaIdOf(event.type, event.version),

@@ -1,7 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
-import { categoryOf } from '#kernel';
+import { categoryOf, streamId } from '#kernel';
 import type { IndexedEvent } from './read-events.js';
-import { subjectOf } from './selection.js';
 
 const COLUMNS = [
   'sequence',
@@ -30,7 +29,7 @@ export async function* csvLines(events: AsyncIterable<IndexedEvent>): AsyncGener
   for await (const { index, event } of events) {
     const { time, stream, revision, type, version, actor, id, correlationId, causationId } = event;
     const data = JSON.stringify(event.data);
-    const place = [index, time, categoryOf(stream), subjectOf(stream), revision];
+    const place = [index, time, categoryOf(stream), streamId(stream), revision];
     const origin = [actor, id, correlationId, causationId, event.previousHash, event.hash];
     const content = [String(data.length > MAX_CELL), data.slice(0, MAX_CELL).toWellFormed()];
     yield row([...place, type, version, ...origin, ...content]);

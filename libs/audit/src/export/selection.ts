@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { categoryOf, type Envelope, streamName } from '#kernel';
+import { categoryOf, type Envelope, streamId, streamName } from '#kernel';
 import { listingStream } from '#verification/core';
 import { sinceSchema, untilSchema } from '../time.js';
 
@@ -102,7 +102,7 @@ export function serverStream(server: string): string {
 
 /** The case whose stream an event is in, or that it names, as a ruling does. */
 export function caseOf({ stream, data }: Envelope): string | null {
-  if (categoryOf(stream) === CASE_CATEGORY) return subjectOf(stream);
+  if (categoryOf(stream) === CASE_CATEGORY) return streamId(stream);
   const named = typeof data === 'object' && data !== null && 'caseId' in data ? data.caseId : null;
   return typeof named === 'string' ? named : null;
 }
@@ -111,9 +111,4 @@ export function caseOf({ stream, data }: Envelope): string | null {
 export function serverOfCase({ stream, revision, data }: Envelope): string | null {
   if (revision !== 0 || categoryOf(stream) !== CASE_CATEGORY) return null;
   return z.object({ server: z.string() }).safeParse(data).data?.server ?? null;
-}
-
-/** What a stream is about: its name without the category. */
-export function subjectOf(stream: string): string {
-  return stream.slice(categoryOf(stream).length + 1);
 }

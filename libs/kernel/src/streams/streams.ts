@@ -77,6 +77,11 @@ export function streamName(type: { category: string }, id: string): string {
   return `${type.category}-${id}`;
 }
 
+/** The id that `streamName` was given. */
+export function streamId(stream: string): string {
+  return stream.slice(stream.indexOf('-') + 1);
+}
+
 export function fold<State, Types extends EventTypes>(
   type: StreamType<State, Types>,
   history: readonly Envelope[],

@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
-import { Background, causedBy, type Reactor, type RecordedEvent, upcast } from '#kernel';
+import { Background, causedBy, type Reactor, type RecordedEvent, streamId, upcast } from '#kernel';
 import { ApplyRuling } from '#verification';
-import { idIn } from '../links.js';
 import { caseStream } from './case-stream.js';
 import { measureOf } from './draft-ruling.js';
 import { caseEvents } from './events.js';
@@ -26,7 +25,7 @@ export class RulingCarrier implements Reactor {
       if (event.type !== 'CaseResolved') continue;
       const { server, rulingId, reason } = event.data;
       const measure = measureOf(event.data);
-      const ruling = { rulingId, caseId: idIn(event.stream), reason };
+      const ruling = { rulingId, caseId: streamId(event.stream), reason };
       if (measure) await this.commands.execute(new ApplyRuling(server, ruling, measure, causedBy(event)));
     }
   }

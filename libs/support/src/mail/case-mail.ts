@@ -1,11 +1,20 @@
 import { Injectable } from '@nestjs/common';
-import { Background, EventLog, fold, Operator, type Reactor, type RecordedEvent, upcast } from '#kernel';
+import {
+  Background,
+  EventLog,
+  fold,
+  Operator,
+  type Reactor,
+  type RecordedEvent,
+  streamId,
+  upcast,
+} from '#kernel';
 import { type Case, caseStream, existing } from '../cases/case-stream.js';
 import { mayAppeal } from '../cases/decide.js';
 import { caseEvents, type Ruling } from '../cases/events.js';
 import { statementOf } from '../cases/statement.js';
 import { OWNERS_ARE_TOLD } from '../claims/claims.js';
-import { idIn, statusPath } from '../links.js';
+import { statusPath } from '../links.js';
 import type { PersonKey } from '../people/person-key.js';
 import * as letters from './letters.js';
 import { Mailer } from './mailer.js';
@@ -39,7 +48,7 @@ export class CaseMail implements Reactor {
     const event = upcast(caseEvents, stored);
     const { publicUrl } = this.operator;
     const { server, dueAt } = subject;
-    const id = idIn(event.stream);
+    const id = streamId(event.stream);
     const forDesk = { id, server, link: `${publicUrl}/desk/cases/${id}` };
     const toReporter = (
       label: string,

@@ -6,13 +6,14 @@ import {
   Operator,
   type Reactor,
   type RecordedEvent,
+  streamId,
   Streams,
   upcast,
 } from '#kernel';
 import { listingEvents, listingNameOf, listingStream } from '#verification/core';
 import { ListingRecord } from '../cases/listing-record.js';
 import { claimStream } from '../claims/claim-stream.js';
-import { idIn, ownerPath } from '../links.js';
+import { ownerPath } from '../links.js';
 import { Desk } from '../read/desk.js';
 import * as letters from './letters.js';
 import { Mailer } from './mailer.js';
@@ -40,7 +41,7 @@ export class OwnerMail implements Reactor {
     if (events.some(({ type }) => BADGE_EVENTS.includes(type))) await this.desk.catchUp();
     for (const event of events) {
       if (event.type === 'ClaimStarted')
-        await this.toClaimant(event, idIn(event.stream), 'Claim link', letters.claimStarted);
+        await this.toClaimant(event, streamId(event.stream), 'Claim link', letters.claimStarted);
       else if (event.type === 'OwnerRevoked' || BADGE_EVENTS.includes(event.type)) await this.announce(event);
     }
   }

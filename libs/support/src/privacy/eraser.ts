@@ -1,8 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { Background, type Cause, causedBy, type Reactor, type RecordedEvent, Streams } from '#kernel';
+import {
+  Background,
+  type Cause,
+  causedBy,
+  type Reactor,
+  type RecordedEvent,
+  streamId,
+  Streams,
+} from '#kernel';
 import { decision, listingStream } from '#verification/core';
 import { forgetOwner } from '../claims/decide.js';
-import { idIn } from '../links.js';
 import { Outbox } from '../outbox/outbox.js';
 import { People } from '../people/people.js';
 import { personStream } from '../people/person-stream.js';
@@ -26,7 +33,7 @@ export class Eraser implements Reactor {
 
   async react(events: readonly RecordedEvent[]): Promise<void> {
     for (const event of events) {
-      if (event.type === 'PersonErased') await this.erase(idIn(event.stream), causedBy(event));
+      if (event.type === 'PersonErased') await this.erase(streamId(event.stream), causedBy(event));
     }
   }
 

@@ -1,10 +1,9 @@
-import { categoryOf, type EventTypes, type RecordedEvent, type StreamType, upcast } from '#kernel';
+import { categoryOf, type EventTypes, type RecordedEvent, streamId, type StreamType, upcast } from '#kernel';
 import type { Database, Projection } from '#kernel/sqlite';
 import { policyStream } from '#verification/core';
 import { caseStream } from '../cases/case-stream.js';
 import { nextDeadline } from '../cases/deadlines.js';
 import { claimStream } from '../claims/claim-stream.js';
-import { idIn } from '../links.js';
 import { deliveryStream } from '../outbox/delivery-stream.js';
 import { personStream } from '../people/person-stream.js';
 
@@ -53,7 +52,7 @@ export const deskProjection: Projection = {
 };
 
 function applyToCase(db: Database, event: RecordedEvent): void {
-  const id = idIn(event.stream);
+  const id = streamId(event.stream);
   const state = foldInto(db, 'cases', caseStream, event);
   if (!state) return;
   db.run('UPDATE cases SET timer_at = ? WHERE id = ?', nextDeadline(state), id);
@@ -76,7 +75,7 @@ function foldInto<State, Types extends EventTypes>(
   type: StreamType<State, Types>,
   event: RecordedEvent,
 ): State {
-  const id = idIn(event.stream);
+  const id = streamId(event.stream);
   const row = db.get<{ state: string }>(`SELECT state FROM ${table} WHERE id = ?`, id);
   const state = type.evolve(
     row ? (JSON.parse(row.state) as State) : type.initial,

@@ -1,4 +1,4 @@
-import type { StreamType, Timed } from '#kernel';
+import { streamId, type StreamType, type Timed } from '#kernel';
 import { PROBE } from '../evidence/kinds/probe.js';
 import type { Judgement } from '../judging/judgement.js';
 import type { Registration } from '../listing/registration.js';
@@ -36,7 +36,7 @@ export const listingStream: StreamType<ListingState, typeof listingEvents> = {
 
 /** The name of the listing that a stream of this category belongs to. */
 export function listingNameOf(stream: string): string {
-  return stream.slice(listingStream.category.length + 1);
+  return streamId(stream);
 }
 
 function evolve(before: ListingState, event: Timed<ListingEvent>): ListingState {
