@@ -28,32 +28,33 @@ export function Input({
   type = 'text',
   ...field
 }: FieldProps & { type?: 'text' | 'email' | 'date' | 'datetime-local' }): VNode {
-  const { name, id = name, value, optional = false } = field;
   // Preact types each kind of input apart, and takes no union of kinds.
   const kind = { type } as { type: 'text' };
   return (
     <Field {...field}>
-      <input id={id} name={name} {...kind} value={value} required={!optional} />
+      <input {...controlOf(field)} {...kind} value={field.value} required={!field.optional} />
     </Field>
   );
 }
 
 export function TextArea({ limit, ...field }: FieldProps & { limit: number }): VNode {
-  const { name, id = name, value, optional = false } = field;
   return (
     <Field {...field}>
-      <textarea id={id} name={name} value={value} maxLength={limit} required={!optional} />
+      <textarea {...controlOf(field)} value={field.value} maxLength={limit} required={!field.optional} />
     </Field>
   );
 }
 
 export type Options = readonly (readonly [value: string, label: string])[];
 
+export function asOption(value: string): [string, string] {
+  return [value, value];
+}
+
 export function Select({ options, ...field }: FieldProps & { options: Options }): VNode {
-  const { name, id = name } = field;
   return (
     <Field {...field}>
-      <select id={id} name={name}>
+      <select {...controlOf(field)}>
         {options.map(([value, label]) => (
           <option value={value} selected={value === field.value}>
             {label}
@@ -83,6 +84,14 @@ export function Quoted({ text }: { text: string }): VNode {
   );
 }
 
+function controlOf({ name, id = name, hint }: FieldProps): {
+  id: string;
+  name: string;
+  'aria-describedby'?: string;
+} {
+  return { id, name, 'aria-describedby': hint && `${id}-hint` };
+}
+
 function Field({
   name,
   id = name,
@@ -94,7 +103,11 @@ function Field({
     <div class="field">
       <label for={id}>{label}</label>
       {children}
-      {hint && <span class="hint">{hint}</span>}
+      {hint && (
+        <span class="hint" id={`${id}-hint`}>
+          {hint}
+        </span>
+      )}
     </div>
   );
 }

@@ -20,8 +20,9 @@ import { parseForm, type Refusal, refusalOf } from '../posted-form.js';
 import { PROOFS_PER_HOUR, WRITES_PER_HOUR } from '../limits.js';
 import { checkOptions } from '../wording.js';
 import { Writer } from '../writer.js';
-import { ClaimPage, ProofPage } from './claim-page.js';
+import { ClaimPage } from './claim-page.js';
 import { OwnerPage } from './owner-page.js';
+import { ProofPage } from './proof-page.js';
 
 /** The pages of an author, from first claim to proven owner. */
 @Controller()

@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import type { CaseFile } from '#support';
 import type { CheckReport } from '#verification/core';
+import { OUTCOME_TONES } from '../../site/server/outcome.js';
 import { MarkPill, OutsideLink, Stranger, Time } from '../../site/ui/index.js';
-
-const TONES = { pass: 'good', partial: 'warn', fail: 'bad', skipped: 'plain' };
 
 export function Evidence({ file: { report, checkId } }: { file: CaseFile }): VNode {
   return (
@@ -61,7 +60,7 @@ function Check({ check, isAtIssue }: { check: CheckReport; isAtIssue: boolean })
   return (
     <details class="desk-check" open={isAtIssue || check.findings.length > 0}>
       <summary>
-        <span class={`pill tone-${TONES[check.outcome]}`}>{check.outcome}</span> {check.title}{' '}
+        <span class={`pill ${OUTCOME_TONES[check.outcome]}`}>{check.outcome}</span> {check.title}{' '}
         {isAtIssue && <strong>(at issue)</strong>}
       </summary>
       <p>

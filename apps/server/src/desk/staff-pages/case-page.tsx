@@ -2,11 +2,11 @@ import type { VNode } from 'preact';
 import { type CaseFile, MAX_MESSAGE_LENGTH, type Message } from '#support';
 import { MarkPill, pathTo, Stranger, Table, Time } from '../../site/ui/index.js';
 import type { SignedIn } from '../access/credentials.js';
-import { Hidden, Quoted, Refused, Select, TextArea } from '../forms.js';
+import { asOption, Hidden, Quoted, Refused, Select, TextArea } from '../forms.js';
 import type { Refusal } from '../posted-form.js';
 import { Changes, Evidence } from './case-evidence.js';
 import { Csrf, DeskPage } from './desk-page.js';
-import { asOption, CaseTable, Countdown } from './queue-page.js';
+import { CaseTable, Countdown } from './queue-page.js';
 import { ReinstatementForm, RulingForm, Rulings } from './ruling-form.js';
 
 export interface CasePageProps {

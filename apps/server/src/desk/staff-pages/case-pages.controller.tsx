@@ -19,7 +19,7 @@ import { AskToSignIn } from '../access/sign-in-page.js';
 import { minuteSchema, parseForm, type Refusal, refusalOf } from '../posted-form.js';
 import { Writer } from '../writer.js';
 import { CasePage } from './case-page.js';
-import { PreviewPage } from './ruling-form.js';
+import { PreviewPage } from './preview-page.js';
 
 const rulingForm = rulingRequestSchema.extend({
   findingIds: z.preprocess((ticked) => [ticked].flat(), rulingRequestSchema.shape.findingIds).default([]),

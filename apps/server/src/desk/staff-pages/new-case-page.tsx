@@ -1,11 +1,10 @@
 import type { VNode } from 'preact';
 import { MAX_MESSAGE_LENGTH } from '#support';
 import type { SignedIn } from '../access/credentials.js';
-import { Input, Refused, Select, TextArea } from '../forms.js';
+import { asOption, Input, Refused, Select, TextArea } from '../forms.js';
 import type { Refusal } from '../posted-form.js';
 import { kindOptions } from '../wording.js';
 import { Csrf, DeskPage } from './desk-page.js';
-import { asOption } from './queue-page.js';
 
 export function NewCasePage({
   staff,

@@ -4,7 +4,7 @@ import { caseKindSchema, type CaseSummary, type QueueQuery } from '#support';
 import { Stranger, Table, Time, useVisit } from '../../site/ui/index.js';
 import type { SignedIn } from '../access/credentials.js';
 import type { List } from '../../http/list.js';
-import { Input, Select } from '../forms.js';
+import { asOption, Input, Select } from '../forms.js';
 import { DeskPage } from './desk-page.js';
 
 interface QueuePageProps {
@@ -57,10 +57,6 @@ export function QueuePage({ staff, query, cases, counts, unsent, caseworkers, no
       {cases.nextCursor !== null && <a href={`/desk?${next.toString()}`}>Next page</a>}
     </DeskPage>
   );
-}
-
-export function asOption(value: string): [string, string] {
-  return [value, value];
 }
 
 export function CaseTable({
