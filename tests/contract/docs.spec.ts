@@ -1,9 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from '@jest/globals';
-import { auditedEvents } from '#audit';
 import { packagePath } from '#kernel';
-import { supportEvents } from '#support/catalogue';
+import { eventTypes } from '#runtime';
 
 const read = (file) => readFileSync(packagePath(file), 'utf8');
 const filesIn = (folder, pattern) =>
@@ -13,7 +12,7 @@ const filesIn = (folder, pattern) =>
 const pages = filesIn('docs', /\.md$/);
 
 it('lists every event type in the catalogue', () => {
-  const types = [auditedEvents, ...Object.values(supportEvents)].flatMap(Object.keys);
+  const types = Object.keys(eventTypes);
   expect(types.filter((type) => !read('docs/architecture.md').includes(`\`${type}\``))).toEqual([]);
 });
 

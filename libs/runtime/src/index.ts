@@ -1,3 +1,4 @@
+export { eventTypes } from './event-types.js';
 export { jsonLogger } from './loggers.js';
 export { openNetwork } from './outbound.js';
 export * from './runtime.js';

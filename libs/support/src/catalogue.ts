@@ -1,4 +1,3 @@
-// Loads no NestJS, so that the event catalogue and an offline verifier can use it.
 import type { EventTypes } from '#kernel';
 import { caseStream } from './cases/case-stream.js';
 import { claimStream } from './claims/claim-stream.js';
@@ -18,7 +17,7 @@ const STREAMS = [
   webhookStream,
 ];
 
-/** The event types of each stream category that this library writes. */
-export const supportEvents: Record<string, EventTypes> = Object.fromEntries(
-  STREAMS.map(({ category, events }) => [category, events]),
+/** The event types that this library writes. */
+export const supportEvents: EventTypes = Object.fromEntries(
+  STREAMS.flatMap(({ events }) => Object.entries(events)),
 );

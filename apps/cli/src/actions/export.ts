@@ -1,6 +1,6 @@
-import { auditedEvents, Exporter, exportRequestSchema } from '#audit';
+import { Exporter, exportRequestSchema } from '#audit';
 import { InputError, parseInput } from '#kernel';
-import { supportEvents } from '#support/catalogue';
+import { eventTypes } from '#runtime';
 import { listingName } from '../listing-name.js';
 import { finishOutput, writeOutput } from '../output-file.js';
 import { say } from '../terminal/output.js';
@@ -13,12 +13,10 @@ export interface ExportOptions {
   resume?: boolean;
 }
 
-const TYPES = [auditedEvents, ...Object.values(supportEvents)].flatMap((types) => Object.keys(types));
-
 export async function exportEvents({ out = '-', resume = false, ...options }: ExportOptions): Promise<void> {
   if (resume && (out === '-' || options.checkpoint === undefined))
     throw new InputError('--resume needs the --out and the --checkpoint of the export that was cut short');
-  const request = parseInput(exportRequestSchema(TYPES), options, 'Bad option');
+  const request = parseInput(exportRequestSchema(Object.keys(eventTypes)), options, 'Bad option');
   await withRuntime(async (runtime) => {
     const server = request.selection.server && (await listingName(runtime, request.selection.server));
     const selection = { ...request.selection, server };

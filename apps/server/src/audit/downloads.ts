@@ -3,9 +3,9 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Exporter, exportRequestSchema, type Format } from '#audit';
 import { parseInput } from '#kernel';
+import { eventTypes } from '#runtime';
 import { causeOf } from '#support';
 import type { SignedIn } from '../desk/index.js';
-import { eventTypes } from './event-types.js';
 
 const FILES: Record<Format, { type: string; extension: string }> = {
   ndjson: { type: 'application/x-ndjson', extension: 'ndjson' },

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { describeSelection, type PastExport } from '#audit';
-import { Csrf, DeskPage, type SignedIn } from '../desk/index.js';
+import { eventTypes } from '#runtime';
+import { asOption, Csrf, DeskPage, Input, Select, type SignedIn } from '../desk/index.js';
 import { Notice, Stranger, Table, Time } from '../site/ui/index.js';
-import { eventTypes } from './event-types.js';
 
 interface ExportsPageProps {
   staff: SignedIn;
@@ -37,27 +37,16 @@ function ExportForm({ staff }: { staff: SignedIn }): VNode {
         whole log. Personal data stays encrypted.
       </p>
       <div class="grid">
-        <Field name="server" label="Server" hint="Its full name" />
-        <Field name="case" label="Case" hint="Its id; its rulings come too" />
-        <div class="field">
-          <label for="type">Event type</label>
-          <select id="type" name="type">
-            <option value="">Every type</option>
-            {Object.keys(eventTypes)
-              .sort()
-              .map((type) => (
-                <option>{type}</option>
-              ))}
-          </select>
-        </div>
-        <Field name="since" isDate label="From" hint="In UTC" />
-        <Field name="until" isDate label="To" hint="In UTC, that day included" />
-        <Field
-          name="checkpoint"
-
-          label="Checkpoint"
-          hint="To repeat an earlier export exactly"
+        <Input name="server" label="Server" hint="Its full name" optional />
+        <Input name="case" label="Case" hint="Its id; its rulings come too" optional />
+        <Select
+          name="type"
+          label="Event type"
+          options={[['', 'Every type'], ...Object.keys(eventTypes).sort().map(asOption)]}
         />
+        <Input name="since" type="date" label="From" hint="In UTC" optional />
+        <Input name="until" type="date" label="To" hint="In UTC, that day included" optional />
+        <Input name="checkpoint" label="Checkpoint" hint="To repeat an earlier export exactly" optional />
       </div>
       <fieldset>
         <legend>Format</legend>
@@ -105,35 +94,9 @@ function TakeDownForm({ staff }: { staff: SignedIn }): VNode {
       <h2>Take down evidence</h2>
       <Csrf staff={staff} />
       <p>This cannot be undone. Proofs still hold, but no run that cites the record can be replayed again.</p>
-      <Field name="digest" required label="Digest" hint="sha256:…, as the report shows it" />
-      <Field
-        name="reason"
-        required
-        label="Reason"
-        hint="It stays in the log and in every bundle, so name nobody"
-      />
+      <Input name="digest" label="Digest" hint="sha256:…, as the report shows it" />
+      <Input name="reason" label="Reason" hint="It stays in the log and in every bundle, so name nobody" />
       <button class="danger">Destroy this evidence</button>
     </form>
-  );
-}
-
-interface FieldProps {
-  name: string;
-  label: string;
-  hint: string;
-  isDate?: boolean;
-  required?: boolean;
-}
-
-function Field({ name, label, hint, isDate, required }: FieldProps): VNode {
-  const input = { id: name, name, required, 'aria-describedby': `${name}-hint` };
-  return (
-    <div class="field">
-      <label for={name}>{label}</label>
-      {isDate ? <input type="date" {...input} /> : <input {...input} />}
-      <span class="hint" id={`${name}-hint`}>
-        {hint}
-      </span>
-    </div>
   );
 }

@@ -2,9 +2,9 @@ import { Controller, Get, Header, Param } from '@nestjs/common';
 import { z } from 'zod';
 import { type EventSchema, eventSchemas } from '#audit';
 import { NotFoundError } from '#kernel';
+import { eventTypes } from '#runtime';
 import { Allow } from '../http/access.js';
 import { Documented } from '../http/route-config.js';
-import { eventTypes } from './event-types.js';
 
 const catalogueSchema = z.object({
   items: z.array(
