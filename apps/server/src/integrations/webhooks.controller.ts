@@ -1,9 +1,8 @@
-import { Body, Controller, Delete, Get, Header, HttpCode, Param, Post, Req } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
+import { Body, Controller, Delete, Get, Header, HttpCode, Param, Post } from '@nestjs/common';
 import { z } from 'zod';
 import { NotFoundError } from '#kernel';
-import { causeOf, type Member, type Webhook, Webhooks, webhookSchema } from '#support';
-import { CurrentStaff } from '../desk/index.js';
+import { causeOf, type Webhook, Webhooks, webhookSchema } from '#support';
+import { CurrentStaff, type SignedIn } from '../desk/index.js';
 import { Allow } from '../http/access.js';
 import { Documented } from '../http/route-config.js';
 
@@ -25,10 +24,9 @@ export class WebhooksController {
   })
   add(
     @Body({ schema: subscriptionBody }) { url }: z.infer<typeof subscriptionBody>,
-    @CurrentStaff() staff: Member,
-    @Req() request: FastifyRequest,
+    @CurrentStaff() staff: SignedIn,
   ): Promise<Webhook> {
-    return this.webhooks.add(url, { ...causeOf(staff), correlationId: request.id });
+    return this.webhooks.add(url, causeOf(staff));
   }
 
   @Get()
@@ -48,12 +46,8 @@ export class WebhooksController {
     status: 204,
     staff: true,
   })
-  async remove(
-    @Param('id') id: string,
-    @CurrentStaff() staff: Member,
-    @Req() request: FastifyRequest,
-  ): Promise<void> {
-    const wasRemoved = await this.webhooks.remove(id, { ...causeOf(staff), correlationId: request.id });
+  async remove(@Param('id') id: string, @CurrentStaff() staff: SignedIn): Promise<void> {
+    const wasRemoved = await this.webhooks.remove(id, causeOf(staff));
     if (!wasRemoved) throw new NotFoundError('No webhook has this id');
   }
 }

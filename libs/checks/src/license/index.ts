@@ -3,6 +3,7 @@ import {
   type Check,
   type CheckInput,
   dataOf,
+  failed,
   type FindingDraft,
   OSI_LICENSES,
   OSI_LICENSES_SUBJECT,
@@ -82,10 +83,6 @@ const NOT_IDENTIFIED = text(
 
 function approvedSummary(name: string): Text {
   return text(`${name}, which OSI has approved`, `${name}, aprobada por la OSI`);
-}
-
-function failed(subject: string, finding: FindingDraft): Assessment {
-  return { subject, outcome: 'fail', seenWhole: true, summary: finding.message, findings: [finding] };
 }
 
 function noLicense(repository: string): FindingDraft {

@@ -1,7 +1,5 @@
 import { z } from 'zod';
-import { isObject, type JsonObject, type Listing, OFFICIAL_META } from '#verification/core';
-
-export const VERDICT_META = 'dev.sello/verification';
+import { isObject, type JsonObject, type Listing, OFFICIAL_META, VERDICT_META } from '#verification/core';
 
 const PUBLISHER_META = 'io.modelcontextprotocol.registry/publisher-provided';
 const CURRENT_SCHEMA = 'https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json';

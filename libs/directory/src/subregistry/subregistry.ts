@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { InputError, NotFoundError, type Operator } from '#kernel';
 import type { ReadModel, ReadModels, SqlValue } from '#kernel/sqlite';
-import { type JsonObject, OFFICIAL_META, publicationSchema } from '#verification/core';
+import { type JsonObject, OFFICIAL_META, publicationSchema, VERDICT_META } from '#verification/core';
 import { pageUrl } from '../changes/page-url.js';
 import { type ServedRow, subregistryProjection } from './projection.js';
 import { type Row, type Scope, versionVerdictSchema } from './rows.js';
-import { servedDocument, VERDICT_META } from './served-document.js';
+import { servedDocument } from './served-document.js';
 import { stampOf, timeOf } from './stamp.js';
 
 export const subregistryRowSchema = z.object({

@@ -26,7 +26,7 @@ export const caseRequestSchema = z.object({
 export type CaseRequest = z.infer<typeof caseRequestSchema>;
 
 /** What only staff or a proven owner can say of a case. */
-export interface Provenance {
+export interface Particulars {
   receivedAt?: string;
   ownerId?: string;
   appealOf?: string;
@@ -44,7 +44,7 @@ export interface Receipt {
 /** Opens a case. It never touches the listing. */
 export class OpenCase extends Command<Receipt> {
   constructor(
-    readonly request: CaseRequest & Provenance,
+    readonly request: CaseRequest & Particulars,
     readonly cause: Cause,
   ) {
     super();

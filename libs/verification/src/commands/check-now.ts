@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { type Cause, type Decided, Streams } from '#kernel';
+import { type Cause, Streams } from '#kernel';
 import { completeRun } from '../lifecycle/complete-run.js';
-import { applyEvents, decision, type Step } from '../lifecycle/decision.js';
-import type { ListingEvent } from '../lifecycle/events.js';
-import { type ListingState, listingStream } from '../lifecycle/listing-stream.js';
+import { applyEvents, decision } from '../lifecycle/decision.js';
+import { listingStream } from '../lifecycle/listing-stream.js';
 import { mayReplace, register } from '../lifecycle/register.js';
 import { type Mark, markOf } from '../lifecycle/standing.js';
 import type { Registration } from '../listing/registration.js';
@@ -56,9 +55,9 @@ export class CheckNowHandler implements ICommandHandler<CheckNow> {
       register(isRefused ? { ...registration, origin: 'registry' } : registration),
       completeRun(judged),
     );
-    const { state } = dryRun
-      ? rehearse(decide, before, judged.ranAt)
-      : await this.streams.decide(listingStream, server, cause, decide);
+    const state = dryRun
+      ? applyEvents(before, decide(before, judged.ranAt), judged.ranAt)
+      : (await this.streams.decide(listingStream, server, cause, decide)).state;
     const verdict = state.standing.lastRun?.verdict;
     if (!verdict || !state.latest) throw new Error(`The run of ${server} left no verdict`);
     return {
@@ -70,12 +69,4 @@ export class CheckNowHandler implements ICommandHandler<CheckNow> {
       dryRun,
     };
   }
-}
-
-function rehearse(
-  decide: Step,
-  state: ListingState,
-  now: string,
-): Pick<Decided<ListingState, ListingEvent>, 'state'> {
-  return { state: applyEvents(state, decide(state, now), now) };
 }

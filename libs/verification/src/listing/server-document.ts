@@ -1,6 +1,8 @@
 export type JsonObject = Record<string, unknown>;
 
 export const OFFICIAL_META = 'io.modelcontextprotocol.registry/official';
+/** Where a Sello that serves as a registry puts its verdict, and so where one that mirrors it looks. */
+export const VERDICT_META = 'dev.sello/verification';
 
 /** Maps whose keys are the publisher's own, and so keep their spelling. */
 const FREE_FORM = new Set(['_meta', 'variables']);
