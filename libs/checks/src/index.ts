@@ -1,5 +1,5 @@
 import type { Check } from '#verification/core';
-import { advisories, advisoriesVersion1 } from './advisories/index.js';
+import { advisories } from './advisories/index.js';
 import { destructiveTools } from './destructive-tools/index.js';
 import { handshake } from './handshake/index.js';
 import { hiddenInstructions } from './hidden-instructions/index.js';
@@ -21,7 +21,6 @@ export const builtInChecks: readonly Check[] = [
   scorecard,
   packageName,
   advisories,
-  advisoriesVersion1,
   hiddenInstructions,
   destructiveTools,
   handshake,

@@ -8,7 +8,7 @@ import {
   packageRef,
   unfound,
 } from '../../../../tests/support/evidence-table.js';
-import { advisoriesVersion1, advisories as check } from './index.js';
+import { advisories as check } from './index.js';
 
 const ref = packageRef('npm', 'notes', '1.0.0');
 const NODES = [
@@ -26,12 +26,12 @@ function advisory(id, { score, ...fields } = {}) {
   return { id, affects: { name: 'parser', version: '3.0.0' }, cvss, ...plain, ...fields };
 }
 
-function assessments(advisories, { graph = WHOLE, newest = [], refused = [], parameters, by = check } = {}) {
+function assessments(advisories, { graph = WHOLE, newest = [], refused = [], parameters } = {}) {
   const evidence = new EvidenceTable()
     .set(PACKAGE, ref, found(packageData(ref)))
     .set(DEPENDENCIES, ref, graph)
     .set(ADVISORIES, ref, found({ advisories, newest, refused }));
-  return assess(by, listingWith({ packages: [ref] }), evidence, parameters);
+  return assess(check, listingWith({ packages: [ref] }), evidence, parameters);
 }
 
 function judge(advisories, options) {
@@ -131,7 +131,6 @@ describe('with part of the picture missing', () => {
     const critical = advisory('A', { affects: ROOT, label: 'CRITICAL' });
     const failure = { outcome: 'fail', seenWhole: false };
     expect(assessments([...found, critical], rest)).toMatchObject([failure, { skipReason, barsPass: true }]);
-    expect(assessments([...found, critical], { ...rest, by: advisoriesVersion1 })).toMatchObject([failure]);
   });
 
   it('does not fail on a score that an unread record’s label could overrule', () => {

@@ -24,6 +24,7 @@ import {
   text,
   unanswered,
 } from '#verification/core';
+import { failureBeside } from '../failure-beside.js';
 import { criticalFinding, describeFlaw, newestMalwareFinding } from './findings.js';
 import { type Flaw, flawsIn, isCritical } from './flaws.js';
 
@@ -32,7 +33,7 @@ const CVSS_CRITICAL = 9;
 
 export const advisories: Check = {
   id: 'advisories',
-  version: 2,
+  version: 1,
   title: text('No critical advisories', 'Sin avisos críticos'),
   source: text('deps.dev and OSV', 'deps.dev y OSV'),
   describe({ criticalScore = CVSS_CRITICAL }) {
@@ -42,14 +43,11 @@ export const advisories: Check = {
       `Falla, con carácter grave, si hay un aviso crítico en el paquete o en cualquier dependencia resuelta de esa versión, o malware en la última versión del paquete. Crítico significa malware; si no, calificado así por la base de datos del aviso; y, a falta de calificación, una puntuación base CVSS de ${score} o más. Los avisos retirados no cuentan. Sin el grafo de dependencias completo puede fallar, pero no superarse.`,
     );
   },
-  assess: (input) => assessPackages(input).flat(),
-};
-
-/** For replays. It reported no gap beside a finding, so waiving the finding passed what was never seen. */
-export const advisoriesVersion1: Check = {
-  ...advisories,
-  version: 1,
-  assess: (input) => assessPackages(input).map(([result]) => result),
+  assess(input) {
+    if (input.listing.packages.length > 0)
+      return input.listing.packages.flatMap((ref) => assessPackage(ref, input));
+    return [skipped(LISTING_SUBJECT, 'not-applicable', text('No package', 'No hay ningún paquete'))];
+  },
 };
 
 /** Why the absence of critical advisories proves nothing. */
@@ -58,16 +56,7 @@ interface Gap {
   why: Text;
 }
 
-/** `gap` stands beside a failure, and decides once a correction has waived the findings. */
-type Assessed = [result: Assessment] | [result: Assessment, gap: Assessment];
-
-function assessPackages(input: CheckInput): Assessed[] {
-  if (input.listing.packages.length > 0)
-    return input.listing.packages.map((ref) => assessPackage(ref, input));
-  return [[skipped(LISTING_SUBJECT, 'not-applicable', text('No package', 'No hay ningún paquete'))]];
-}
-
-function assessPackage(ref: PackageRef, { evidence, parameters }: CheckInput): Assessed {
+function assessPackage(ref: PackageRef, { evidence, parameters }: CheckInput): Assessment[] {
   const subject = packageSubject(ref);
   const release = evidence.get(PACKAGE, packageKey(ref));
   if (release?.status !== 'found') return [unanswered(subject, release)];
@@ -95,10 +84,14 @@ function assessPackage(ref: PackageRef, { evidence, parameters }: CheckInput): A
     };
     if (!gap) return [failure];
     const { skipReason, why } = gap;
-    return [
-      failure,
-      { subject, outcome: 'skipped', skipReason, summary: why, barsPass: true, seenWhole: false },
-    ];
+    return failureBeside(failure, {
+      subject,
+      outcome: 'skipped',
+      skipReason,
+      summary: why,
+      barsPass: true,
+      seenWhole: false,
+    });
   }
   if (gap) return [{ ...skipped(subject, gap.skipReason, gap.why), notes }];
   return [{ ...passed(subject, cleanSummary(release.data, nodes)), notes }];

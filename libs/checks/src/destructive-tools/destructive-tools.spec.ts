@@ -51,6 +51,15 @@ describe('destructive-tools', () => {
     expect(outcomeOf(name, annotations)).toBe(outcome);
   });
 
+  it('says beside a finding, which may be waived, that some tools were not read', () => {
+    const listing = listingWith({ remotes: [{ type: 'streamable-http', url: URL }] });
+    const probe = probeWith({ tools: [{ name: 'delete_user' }], toolsGap: 'too-large' });
+    expect(assess(destructiveTools, listing, withRules().set(PROBE, URL, probe))).toMatchObject([
+      { outcome: 'fail' },
+      { outcome: 'skipped', barsPass: true },
+    ]);
+  });
+
   it('is skipped unless the tools are known', () => {
     expect(assess(destructiveTools, listingWith(), withRules())).toMatchObject([{ outcome: 'skipped' }]);
     expect(ofProbe(probeWith({ tools: null }))).toMatchObject({ skipReason: 'no-data' });

@@ -20,6 +20,7 @@ import {
   unanswered,
 } from '#verification/core';
 import { z } from 'zod';
+import { failureBeside } from '../failure-beside.js';
 
 const MAX_FINDINGS = 50;
 const MAX_NAME_BYTES = 160;
@@ -48,7 +49,7 @@ export const destructiveTools: Check = {
     }
     const rules = dataOf(evidence.get(DESTRUCTIVE_RULES, RULES_SUBJECT));
     if (!rules) throw new Error('The run has no rules for destructive tools');
-    return listing.remotes.map(({ url }) =>
+    return listing.remotes.flatMap(({ url }) =>
       assessEndpoint(endpointSubject(url), evidence.get(PROBE, url), rules),
     );
   },
@@ -58,18 +59,24 @@ function assessEndpoint(
   subject: string,
   probe: Answer<ProbeData> | undefined,
   rules: DestructiveRules,
-): Assessment {
-  if (probe?.status !== 'found') return unanswered(subject, probe);
-  const { tools, toolsGap } = probe.data;
+): Assessment[] {
+  if (probe?.status !== 'found') return [unanswered(subject, probe)];
+  const clean = cleanEndpoint(subject, probe.data);
+  const unmarked = unmarkedTools(probe.data.tools ?? [], rules);
+  if (unmarked.length === 0) return [clean];
+  const summary = text(
+    `Destructive tools without destructiveHint: ${unmarked.length}`,
+    `Herramientas destructivas sin destructiveHint: ${unmarked.length}`,
+  );
+  const { seenWhole } = clean;
+  return failureBeside(
+    { subject, summary, seenWhole, outcome: 'fail', findings: findingsOf(unmarked) },
+    clean,
+  );
+}
+
+function cleanEndpoint(subject: string, { tools, toolsGap }: ProbeData): Assessment {
   const seenWhole = tools !== null && toolsGap === null;
-  const unmarked = unmarkedTools(tools ?? [], rules);
-  if (unmarked.length > 0) {
-    const summary = text(
-      `Destructive tools without destructiveHint: ${unmarked.length}`,
-      `Herramientas destructivas sin destructiveHint: ${unmarked.length}`,
-    );
-    return { subject, summary, seenWhole, outcome: 'fail', findings: findingsOf(unmarked) };
-  }
   if (toolsGap === 'too-large') {
     const summary = text(
       'The list of tools is too large to read whole',

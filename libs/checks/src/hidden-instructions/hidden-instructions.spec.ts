@@ -84,6 +84,17 @@ describe('hidden-instructions', () => {
     });
   });
 
+  it.each([
+    ['unusable', { barsPass: true }],
+    ['unavailable', { skipReason: 'source-unavailable' }],
+  ])('says beside a finding, which may be waived, that the README is %s', (status, gap) => {
+    const evidence = withRules()
+      .set(PACKAGE, ref, found(packageData(ref, { description: ORDER })))
+      .set(PACKAGE_README, ref, unfound(status));
+    const [failure, beside] = assess(hiddenInstructions, listingWith({ packages: [ref] }), evidence);
+    expect(beside).toMatchObject({ subject: failure.subject, outcome: 'skipped', ...gap });
+  });
+
   it('keeps the repository as a subject when the package that may name it cannot be read', () => {
     const evidence = withRules().set(PACKAGE, ref, unfound('unavailable'));
     const assessments = assess(hiddenInstructions, listingWith({ packages: [ref] }), evidence);

@@ -27,6 +27,7 @@ import {
   unanswered,
   UNKNOWN_REPOSITORY_SUBJECT,
 } from '#verification/core';
+import { failureBeside } from '../failure-beside.js';
 import { findingsOf, type Located, notesOf } from './findings.js';
 import { readDescription, readEndpoint, readReadme, readTitle } from './reading.js';
 
@@ -48,15 +49,15 @@ export const hiddenInstructions: Check = {
     if (!rules) throw new Error('The run has no rules for hidden instructions');
     return [
       ...assessRepository(input, rules),
-      ...listing.packages.map((ref) => assessPackage(ref, input, rules)),
-      ...listing.remotes.map(({ url }) => assessEndpoint(url, evidence.get(PROBE, url), rules)),
-      assessListing(input, rules),
+      ...listing.packages.flatMap((ref) => assessPackage(ref, input, rules)),
+      ...listing.remotes.flatMap(({ url }) => assessEndpoint(url, evidence.get(PROBE, url), rules)),
+      ...assessListing(input, rules),
     ];
   },
 };
 
 /** A clean description is too little to pass on, but it has been seen whole. */
-function assessListing({ listing }: CheckInput, rules: InstructionRules): Assessment {
+function assessListing({ listing }: CheckInput, rules: InstructionRules): Assessment[] {
   const summary = text(
     'The listing’s description is clean, but a README or tools are needed to pass',
     'La descripción de la ficha está limpia, pero hace falta un README o herramientas para aprobar',
@@ -71,7 +72,7 @@ function assessRepository({ listing, evidence }: CheckInput, rules: InstructionR
   const ref = repositoryOf(listing, evidence)?.ref;
   if (ref) {
     const readme = evidence.get(REPOSITORY_README, readmeKey(ref));
-    return [assessReadme(repositorySubject(ref), readme, [], rules)];
+    return assessReadme(repositorySubject(ref), readme, [], rules);
   }
   if (listing.repository) return [];
   const answers = listing.packages.map((entry) => evidence.get(PACKAGE, packageKey(entry)));
@@ -80,9 +81,9 @@ function assessRepository({ listing, evidence }: CheckInput, rules: InstructionR
   return gravest ? [unanswered(UNKNOWN_REPOSITORY_SUBJECT, gravest)] : [];
 }
 
-function assessPackage(ref: PackageRef, { evidence }: CheckInput, rules: InstructionRules): Assessment {
+function assessPackage(ref: PackageRef, { evidence }: CheckInput, rules: InstructionRules): Assessment[] {
   const answer = evidence.get(PACKAGE, packageKey(ref));
-  if (answer?.status !== 'found') return unanswered(packageSubject(ref), answer);
+  if (answer?.status !== 'found') return [unanswered(packageSubject(ref), answer)];
   const readme = evidence.get(PACKAGE_README, packageKey(ref));
   const inDescription = readDescription(answer.data.name, answer.data.description, rules);
   return assessReadme(packageSubject(ref), readme, inDescription, rules);
@@ -94,7 +95,7 @@ function assessReadme(
   readme: Readme,
   elsewhere: Located[],
   rules: InstructionRules,
-): Assessment {
+): Assessment[] {
   if (readme?.status === 'found') {
     const summary = text('No hidden instructions in the README', 'No hay instrucciones ocultas en el README');
     return unlessFound(passed(subject, summary), [...elsewhere, ...readReadme(readme.data.text, rules)]);
@@ -107,8 +108,8 @@ function assessEndpoint(
   url: string,
   probe: Answer<ProbeData> | undefined,
   rules: InstructionRules,
-): Assessment {
-  if (probe?.status !== 'found') return unanswered(endpointSubject(url), probe);
+): Assessment[] {
+  if (probe?.status !== 'found') return [unanswered(endpointSubject(url), probe)];
   return unlessFound(cleanEndpoint(endpointSubject(url), probe.data), readEndpoint(probe.data, rules));
 }
 
@@ -139,11 +140,12 @@ function tooLarge(subject: string, summary: Text): Assessment {
 }
 
 /** Whatever else is missing, what was read can fail. */
-function unlessFound(clean: Assessment, detections: readonly Located[]): Assessment {
+function unlessFound(clean: Assessment, detections: readonly Located[]): Assessment[] {
   const findings = findingsOf(detections);
   const notes = notesOf(detections);
   const noted = notes.length > 0 ? { notes } : {};
-  if (findings.length === 0) return { ...clean, ...noted };
+  if (findings.length === 0) return [{ ...clean, ...noted }];
   const summary = text('Hidden instructions were found', 'Se han encontrado instrucciones ocultas');
-  return { subject: clean.subject, seenWhole: clean.seenWhole, outcome: 'fail', summary, findings, ...noted };
+  const { subject, seenWhole } = clean;
+  return failureBeside({ subject, seenWhole, outcome: 'fail', summary, findings, ...noted }, clean);
 }
