@@ -1,6 +1,6 @@
 import type { BadgeCause, ListingEvent } from './events.js';
 import { type ListingState, listingStream } from './listing-stream.js';
-import { currentScore, markOf, waivedFindings } from './standing.js';
+import { currentScore, markOf, type Standing, waivedFindings } from './standing.js';
 import { verdictOf } from '../judging/verdict.js';
 
 /** One pure part of a decision. */
@@ -83,7 +83,7 @@ function lapse({ standing }: ListingState, now: string): ListingEvent[] {
 function rescore({ standing, latest, basis }: ListingState): ListingEvent[] {
   const waived = waivedFindings(standing);
   // An inconclusive run decides nothing, unless a severe finding in it has just lost its waiver.
-  if (latest && standing.lastRun) {
+  if (latest && standing.lastRun && !isOfEarlierEntry(standing)) {
     const verdict = verdictOf(latest, waived);
     if (verdict.unmet.includes('severe-finding'))
       return [{ type: 'ListingRescored', data: { runId: standing.lastRun.runId, verdict } }];
@@ -92,4 +92,9 @@ function rescore({ standing, latest, basis }: ListingState): ListingEvent[] {
   return [
     { type: 'ListingRescored', data: { runId: standing.basis.runId, verdict: verdictOf(basis, waived) } },
   ];
+}
+
+/** The registry's publisher may have taken the name since, and answers for nobody else's file. */
+function isOfEarlierEntry({ earned, lastRun, listingDigest }: Standing): boolean {
+  return earned === 'pending' && lastRun?.listingDigest !== listingDigest;
 }

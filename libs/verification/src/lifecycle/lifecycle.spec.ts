@@ -124,6 +124,13 @@ describe('Registering', () => {
     expect(result).toMatchObject({ then: ['ListingRevised', 'BadgeRevoked'], mark: 'pending' });
   });
 
+  it('lets no later correction bring that file’s run back', () => {
+    const other = rule('other', { type: 'correct', findingIds: ['other'], expiresAt: null });
+    const takenOver = [from('import', ''), run(SEVERE), from('registry')];
+    expect(given(...takenOver).when(other).mark).toBe('pending');
+    expect(given(...takenOver, other).when(waive()).mark).toBe('pending');
+  });
+
   it('takes the mark from a listing that the registry deleted', () => {
     const deleted = register({ ...registration, publication: { status: 'deleted' } });
     expect(listed(run()).when(deleted)).toMatchObject({
