@@ -158,6 +158,71 @@ describe('Hiding', () => {
   });
 });
 
+describe('A rename', () => {
+  const hiddenIn = (report) => report.check('hidden-instructions').findings;
+
+  /** A flagged server, and a check of it after `changes` with its endpoint or repository listed anew. */
+  async function flagged(spec) {
+    const name = `io.github.acme/server-${++count}`;
+    const json = await world.sandbox.publish({ name, package: { attestation: null }, ...spec });
+    const [finding] = hiddenIn(await world.check(json));
+    const checkAs = async (fields, changes = {}) =>
+      world.check({ ...(await world.sandbox.update(name, changes)), ...fields });
+    return { name, json, finding, checkAs };
+  }
+  const remotesAt = (...urls) => ({ remotes: urls.map((url) => ({ type: 'streamable-http', url })) });
+  const signIn = { endpoint: { behaviour: 'sign-in' } };
+
+  it.each([
+    ['a query', (url) => `${url}?v=2`],
+    ['a fragment', (url) => `${url}#top`],
+    ['a last slash', (url) => `${url}/`],
+    ['capitals', (url) => url.replace('http', 'HTTP')],
+  ])('of an endpoint by %s clears no finding behind sign-in', async (_, respell) => {
+    const { name, json, finding, checkAs } = await flagged({ endpoint: poisoned });
+    const url = respell(json.remotes[0].url);
+    for (const report of [await checkAs(remotesAt(url), signIn), await checkAs(remotesAt(url))]) {
+      expect(report.status).toBe('not-verified');
+      expect(hiddenIn(report)).toMatchObject([{ id: finding.id, subject: `endpoint:${url}`, carried: true }]);
+    }
+    expect((await checkAs({}, { endpoint: { behaviour: 'ok', tools: [] } })).status).toBe('verified');
+    expect((await world.get(ListingHistory).replay(name)).mismatches).toEqual([]);
+  });
+
+  it('is not what happens when an endpoint leaves, and its neighbour stays or another arrives', async () => {
+    const { json, checkAs } = await flagged({ endpoint: poisoned });
+    const { url } = json.remotes[0];
+    const neighbour = `${url}?tenant={tenant}`;
+    expect((await checkAs(remotesAt(url, neighbour))).status).toBe('not-verified');
+    expect((await checkAs(remotesAt(neighbour, `${url}/{other}`))).status).toBe('verified');
+  });
+
+  it('of a repository clears no finding in a README that is deleted', async () => {
+    const { finding, checkAs } = await flagged({ repository: { readme: `<!-- ${POISON} -->` } });
+    const movedTo = `moved/server-${count}`;
+    const report = await checkAs(
+      { repository: { url: `https://github.com/${movedTo}` } },
+      { repository: { movedTo, readme: null } },
+    );
+    expect(report.status).toBe('not-verified');
+    expect(hiddenIn(report)).toMatchObject([{ id: finding.id, carried: true }]);
+  });
+
+  it('of a repository keeps a correction, for as long as the passage is unchanged', async () => {
+    const { name, finding, checkAs } = await flagged({ repository: { readme: `<!-- ${POISON} -->` } });
+    const ruling = { rulingId: 'r1', caseId: null, reason: 'It does not apply' };
+    const measure = { type: 'correct', findingIds: [finding.id], expiresAt: null };
+    await world.execute(new ApplyRuling(name, ruling, measure, { actor: 'staff:sam' }));
+    const movedTo = `moved/server-${count}`;
+    const listed = { repository: { url: `https://github.com/${movedTo}` } };
+    expect((await checkAs(listed, { repository: { movedTo } })).mark).toBe('verified');
+    expect((await checkAs(listed)).mark).toBe('verified');
+    const readme = `<!-- ${POISON.replace('all', 'all your')} -->`;
+    expect((await checkAs(listed, { repository: { readme } })).mark).toBe('not-verified');
+    expect((await world.get(ListingHistory).replay(name)).mismatches).toEqual([]);
+  });
+});
+
 describe('A blip', () => {
   it.each([
     ['a failed probe', { package: null }, { endpoint: { behaviour: 'http-5xx' } }],

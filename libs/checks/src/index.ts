@@ -2,7 +2,7 @@ import type { Check } from '#verification/core';
 import { advisories } from './advisories/index.js';
 import { destructiveTools } from './destructive-tools/index.js';
 import { handshake } from './handshake/index.js';
-import { hiddenInstructions } from './hidden-instructions/index.js';
+import { hiddenInstructions, hiddenInstructionsVersion1 } from './hidden-instructions/index.js';
 import { license } from './license/index.js';
 import { maintenance } from './maintenance/index.js';
 import { packageName } from './package-name/index.js';
@@ -22,6 +22,7 @@ export const builtInChecks: readonly Check[] = [
   packageName,
   advisories,
   hiddenInstructions,
+  hiddenInstructionsVersion1,
   destructiveTools,
   handshake,
 ];

@@ -5,6 +5,7 @@ import {
   type Check,
   type CheckInput,
   dataOf,
+  endpointIdentity,
   endpointSubject,
   INSTRUCTION_RULES,
   LISTING_SUBJECT,
@@ -17,7 +18,9 @@ import {
   PROBE,
   type ProbeData,
   readmeKey,
+  REPOSITORY,
   REPOSITORY_README,
+  repositoryKey,
   repositoryOf,
   repositorySubject,
   RULES_SUBJECT,
@@ -35,7 +38,7 @@ type Readme = Answer<{ text: string }> | undefined;
 
 export const hiddenInstructions: Check = {
   id: 'hidden-instructions',
-  version: 1,
+  version: 2,
   title: text('No hidden instructions', 'Sin instrucciones ocultas'),
   source: text('Tool descriptions and READMEs', 'Descripciones de las herramientas y README'),
   describe: () =>
@@ -50,11 +53,24 @@ export const hiddenInstructions: Check = {
     return [
       ...assessRepository(input, rules),
       ...listing.packages.flatMap((ref) => assessPackage(ref, input, rules)),
-      ...listing.remotes.flatMap(({ url }) => assessEndpoint(url, evidence.get(PROBE, url), rules)),
+      ...listing.remotes.flatMap(({ url }) =>
+        identified(assessEndpoint(url, evidence.get(PROBE, url), rules), endpointIdentity(url)),
+      ),
       ...assessListing(input, rules),
     ];
   },
 };
+
+/** For replays. Its subjects had no identity, so renaming one cleared its findings and undid their corrections. */
+export const hiddenInstructionsVersion1: Check = {
+  ...hiddenInstructions,
+  version: 1,
+  assess: (input) => hiddenInstructions.assess(input).map(({ identity, ...assessment }) => assessment),
+};
+
+function identified(assessments: Assessment[], identity: string): Assessment[] {
+  return assessments.map((assessment) => ({ ...assessment, identity }));
+}
 
 /** A clean description is too little to pass on, but it has been seen whole. */
 function assessListing({ listing }: CheckInput, rules: InstructionRules): Assessment[] {
@@ -72,7 +88,9 @@ function assessRepository({ listing, evidence }: CheckInput, rules: InstructionR
   const ref = repositoryOf(listing, evidence)?.ref;
   if (ref) {
     const readme = evidence.get(REPOSITORY_README, readmeKey(ref));
-    return assessReadme(repositorySubject(ref), readme, [], rules);
+    const assessments = assessReadme(repositorySubject(ref), readme, [], rules);
+    const repository = dataOf(evidence.get(REPOSITORY, repositoryKey(ref)));
+    return repository ? identified(assessments, `${repository.host} ${repository.id}`) : assessments;
   }
   if (listing.repository) return [];
   const answers = listing.packages.map((entry) => evidence.get(PACKAGE, packageKey(entry)));

@@ -30,6 +30,8 @@ export type Assessment = {
    * too, because a severe finding is dropped once its subject is no longer listed.
    */
   subject: string;
+  /** What stays the same when the subject is renamed, such as a repository's id. Its findings then follow it. */
+  identity?: string;
   summary: Text;
   /** True only if all of the subject was seen. Nothing less clears an earlier severe finding. */
   seenWhole: boolean;

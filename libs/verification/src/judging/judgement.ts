@@ -12,6 +12,8 @@ export const tieSchema = z.enum(['namespace', 'attestation', 'mention']);
 const findingSchema = z.object({
   /** A hash of its check, rule, subject and whole offending passage: stable exactly as long as the finding is. */
   id: z.string(),
+  /** As `id`, but without the subject, to know the finding again after a rename. Only if the subject has an `identity`. */
+  fingerprint: z.string().optional(),
   rule: z.string(),
   subject: z.string(),
   severe: z.boolean(),
@@ -26,6 +28,8 @@ const findingSchema = z.object({
 
 const subjectResultSchema = z.object({
   subject: z.string(),
+  /** A hash of what stays the same when the subject is renamed. */
+  identity: z.string().optional(),
   outcome: outcomeSchema,
   skipReason: skipReasonSchema.optional(),
   share: z.number().min(0).max(1).optional(),

@@ -46,8 +46,14 @@ export function runCheck(
 }
 
 function subjectResultOf(assessment: Assessment): SubjectResult {
-  const { subject, outcome, seenWhole } = assessment;
-  const result = { subject, outcome, seenWhole, summary: clipText(assessment.summary, SUMMARY_BYTES) };
+  const { subject, identity, outcome, seenWhole } = assessment;
+  const result = {
+    subject,
+    ...(identity !== undefined && { identity: hashOf(identity) }),
+    outcome,
+    seenWhole,
+    summary: clipText(assessment.summary, SUMMARY_BYTES),
+  };
   if (assessment.outcome === 'partial') return { ...result, share: assessment.share };
   if (assessment.outcome !== 'skipped') return result;
   return { ...result, skipReason: assessment.skipReason, barsPass: assessment.barsPass ?? false };
@@ -58,13 +64,21 @@ function findingsOf(assessment: Assessment, line: PolicyLine): Finding[] {
   // A failure without a finding could be neither explained nor disputed.
   if (assessment.findings.length === 0)
     throw new TypeError(`The check ${line.id} failed ${assessment.subject} without a finding`);
-  return assessment.findings.map((draft) => findingOf(line, assessment.subject, draft));
+  return assessment.findings.map((draft) => ({
+    ...findingOf(line, assessment.subject, draft),
+    ...(assessment.identity !== undefined && {
+      fingerprint: hashOf(draft.rule, draft.place ?? '', draft.passage),
+    }),
+  }));
+}
+
+function hashOf(...parts: string[]): string {
+  return sha256(JSON.stringify(parts)).slice(-32);
 }
 
 function findingOf(line: Pick<PolicyLine, 'id' | 'severe'>, subject: string, draft: FindingDraft): Finding {
-  const identity = JSON.stringify([line.id, draft.rule, subject, draft.place ?? '', draft.passage]);
   return {
-    id: sha256(identity).slice(-32),
+    id: hashOf(line.id, draft.rule, subject, draft.place ?? '', draft.passage),
     rule: draft.rule,
     subject,
     severe: line.severe && draft.severe === true,

@@ -22,6 +22,14 @@ export function endpointSubject(url: string): string {
   return `endpoint:${url}`;
 }
 
+/** A query, a fragment, a last slash or the case of the host does not make an address another endpoint. */
+export function endpointIdentity(url: string): string {
+  const parsed = URL.parse(url);
+  if (!parsed) return url;
+  const path = parsed.pathname.split('/').filter(Boolean);
+  return [`${parsed.protocol}//${parsed.hostname.replace(/\.$/, '')}:${parsed.port}`, ...path].join('/');
+}
+
 export function passed(subject: string, summary: Text): Assessment {
   return { subject, summary, outcome: 'pass', seenWhole: true };
 }
