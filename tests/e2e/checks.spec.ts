@@ -228,6 +228,32 @@ describe('Supply chain', () => {
     });
     expect((await world.check(pinned)).check('advisories').severe).toBe(true);
   });
+
+  it.each([
+    ['npm', 'a withdrawn version', '0.9.0', '1.0.0'],
+    ['npm', 'a range', '^1.0.0', '1.0.0'],
+    ['npm', 'a version of a package that npm removed', '1.0.0', '0.0.1-security'],
+    ['npm', 'the placeholder of such a package', 'latest', '0.0.1-security'],
+    ['pypi', 'a withdrawn version', '0.9.0', '1.0.0'],
+    ['pypi', 'no version at all', 'auto', '1.0.0'],
+  ])('advisories: malware counts although the %s entry names %s', async (type, kind, version, newest) => {
+    const name = `${type}-${kind.replaceAll(' ', '-')}`;
+    world.sandbox[type].put({ name, version: newest });
+    const advise = (spec) =>
+      world.sandbox.osv.advise({ name, ecosystem: type === 'npm' ? 'npm' : 'PyPI', ...spec });
+    const json = await world.sandbox.publish({
+      name: `io.github.acme/${name}`,
+      serverJson: { packages: [{ registryType: type, identifier: name, version }] },
+    });
+    advise({});
+    const before = await world.check(json);
+    expect(before.status).toBe('verified');
+    expect(before.check('advisories').skipReason).toBe('no-data');
+    advise({ malware: true });
+    const after = await world.check(json);
+    expect(after).toMatchObject({ mark: 'not-verified', unmet: expect.arrayContaining(['severe-finding']) });
+    expect(after.check('advisories').findings).toMatchObject([{ rule: 'malware' }]);
+  });
 });
 
 describe('Tool safety', () => {

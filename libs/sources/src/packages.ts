@@ -6,6 +6,7 @@ import {
   found,
   type GatherContext,
   type Listing,
+  NEWEST_RELEASE,
   type Observation,
   observe,
   PACKAGE,
@@ -32,6 +33,8 @@ export interface PackageRegistry {
   isPublicHost(hostname: string): boolean;
   /** A null version is the newest. */
   read(inquiry: Inquiry, name: string, version: string | null): Promise<Answer<Published>>;
+  /** The version that an install without one gets, even if it only holds the name of a removed package. */
+  readNewest(inquiry: Inquiry, name: string): Promise<Answer<Published>>;
   readAttestations(inquiry: Inquiry, release: PackageData): Promise<Answer<Attestations>>;
   /** The public page of a package, or of one version. */
   pageOf(name: string, version?: string): string;
@@ -41,7 +44,7 @@ export interface PackageRegistry {
 
 /** The sources of one registry's packages, their READMEs and their attestations. */
 export function packageSources(registry: PackageRegistry): Source[] {
-  return [packageSource(registry), attestationsSource(registry)];
+  return [packageSource(registry), newestSource(registry), attestationsSource(registry)];
 }
 
 function packageSource(registry: PackageRegistry): Source {
@@ -54,6 +57,35 @@ function packageSource(registry: PackageRegistry): Source {
       return (await Promise.all(refs.map((ref) => observePackage(registry, ref, context)))).flat();
     },
   };
+}
+
+/** Withdrawing the listed version, which is what registries do to malware, must not hide the package's notice. */
+function newestSource(registry: PackageRegistry): Source {
+  return {
+    id: `${registry.registryType}-newest`,
+    provides: [NEWEST_RELEASE],
+    needs: [PACKAGE],
+    gather(context) {
+      const refs = packagesOf(context.listing, [registry.registryType]).filter((ref) => {
+        const status = context.evidence.get(PACKAGE, packageKey(ref))?.status;
+        return (status === 'absent' || status === 'unusable') && isOurs(ref.registryBaseUrl, registry);
+      });
+      return Promise.all(refs.map((ref) => observeNewest(registry, ref, context)));
+    },
+  };
+}
+
+async function observeNewest(
+  registry: PackageRegistry,
+  ref: PackageRef,
+  context: GatherContext,
+): Promise<Observation> {
+  const inquiry = new Inquiry(registry.upstream, context);
+  const answer = await registry.readNewest(inquiry, ref.identifier);
+  if (answer.status !== 'found') return inquiry.observe(NEWEST_RELEASE, packageKey(ref), answer, null);
+  const { registryType, name, version } = answer.data.data;
+  const newest = found({ registryType, name, version });
+  return inquiry.observe(NEWEST_RELEASE, packageKey(ref), newest, registry.pageOf(name, version));
 }
 
 function attestationsSource(registry: PackageRegistry): Source {
@@ -89,7 +121,7 @@ export function observeReleases(
   return Promise.all(observations);
 }
 
-function packagesOf({ packages }: Listing, registryTypes: readonly string[]): PackageRef[] {
+export function packagesOf({ packages }: Listing, registryTypes: readonly string[]): PackageRef[] {
   const refs = packages.filter(({ registryType }) => registryTypes.includes(registryType));
   return [...new Map(refs.map((ref) => [packageKey(ref), ref])).values()];
 }

@@ -11,6 +11,7 @@ import {
   type FindingDraft,
   LISTING_SUBJECT,
   MAX_CHECK_NOTES,
+  NEWEST_RELEASE,
   PACKAGE,
   packageKey,
   type PackageRef,
@@ -56,10 +57,31 @@ interface Gap {
   why: Text;
 }
 
-function assessPackage(ref: PackageRef, { evidence, parameters }: CheckInput): Assessment[] {
+/** Malware in the newest version counts even if the listed one was withdrawn, or is no version at all. */
+function assessNewest(
+  ref: PackageRef,
+  unread: Assessment,
+  { evidence, parameters }: CheckInput,
+): Assessment[] {
+  const newest = evidence.get(NEWEST_RELEASE, packageKey(ref));
+  if (!newest) return [unread];
+  const known = evidence.get(ADVISORIES, packageKey(ref));
+  if (known?.status === 'unavailable') return [unanswered(unread.subject, known)];
+  const { criticalScore = CVSS_CRITICAL } = parameters;
+  const findings = newestMalware(flawsIn(dataOf(known)?.newest ?? [], criticalScore), []);
+  if (newest.status !== 'found' || findings.length === 0) return [unread];
+  const summary = criticalSummary(newest.data, findings.length);
+  return failureBeside(
+    { subject: unread.subject, outcome: 'fail', summary, findings, seenWhole: false },
+    { ...unread, outcome: 'skipped', skipReason: 'no-data', barsPass: true },
+  );
+}
+
+function assessPackage(ref: PackageRef, input: CheckInput): Assessment[] {
+  const { evidence, parameters } = input;
   const subject = packageSubject(ref);
   const release = evidence.get(PACKAGE, packageKey(ref));
-  if (release?.status !== 'found') return [unanswered(subject, release)];
+  if (release?.status !== 'found') return assessNewest(ref, unanswered(subject, release), input);
   const graph = evidence.get(DEPENDENCIES, packageKey(ref));
   const known = evidence.get(ADVISORIES, packageKey(ref));
   if (known?.status !== 'found') return [unanswered(subject, known)];

@@ -3,7 +3,7 @@ import type { Source } from '#verification/core';
 import { declareUpstream, type SourceHost } from '../host.js';
 import { type PackageRegistry, packageSources } from '../packages.js';
 import { readAttestations } from './read-attestations.js';
-import { readPackage } from './read-package.js';
+import { readPackage, readRelease } from './read-package.js';
 
 export function npmSources(host: SourceHost): Source[] {
   return packageSources(npmRegistry(host));
@@ -20,6 +20,7 @@ export function npmRegistry(host: SourceHost): PackageRegistry {
     }),
     isPublicHost: (hostname) => /(^|\.)npmjs\.(com|org)$/.test(hostname),
     read: readPackage,
+    readNewest: (inquiry, name) => readRelease(inquiry, name, null),
     readAttestations,
     pageOf,
     attestationsAnchor: 'provenance',

@@ -81,15 +81,21 @@ describe('a package on npm', () => {
     packageRef('npm', '-'),
     packageRef('npm', 'a?b'),
     packageRef('npm', 'a'.repeat(9000)),
-    packageRef('npm', 'notes', '^1.0.0'),
-    packageRef('npm', 'notes', '1.x'),
-    packageRef('npm', 'notes', '${VERSION}'),
     packageRef('npm', 'notes', '1.0.0', 'https://npm.example.com'),
-  ])('is unusable, with nothing asked, for a bad name, a range or another registry (%#)', async (ref) => {
+  ])('is unusable, with nothing asked, for a bad name or another registry (%#)', async (ref) => {
     const { release, requests } = await lookUp({}, ref);
     expect(release.status).toBe('unusable');
     expect(requests).toEqual([]);
   });
+
+  it.each(['^1.0.0', '1.x', '${VERSION}'])(
+    'is unusable at %s, and only its newest is asked for',
+    async (version) => {
+      const { release, requests } = await lookUp({}, packageRef('npm', 'notes', version));
+      expect(release.status).toBe('unusable');
+      expect(requests.map(({ url }) => url)).toEqual(['/notes']);
+    },
+  );
 
   it('is looked up at our upstream when the listing names the public registry or that upstream', async () => {
     const { host, url } = await scriptedUpstream({ [PACKUMENT]: packument });

@@ -33,6 +33,22 @@ export async function readPackage(
   name: string,
   wanted: string | null,
 ): Promise<Answer<Published>> {
+  const published = await readRelease(inquiry, name, wanted);
+  if (published.status !== 'found' || !PLACEHOLDER.test(published.data.data.version)) return published;
+  return absent(
+    text(
+      `npm removed ${name} and left a placeholder`,
+      `npm retiró ${name} y dejó un paquete vacío en su lugar`,
+    ),
+  );
+}
+
+/** As `readPackage`, but a placeholder is a release like any other. */
+export async function readRelease(
+  inquiry: Inquiry,
+  name: string,
+  wanted: string | null,
+): Promise<Answer<Published>> {
   if (name.length > MAX_NAME_LENGTH || !NAME.test(name))
     return unusable(text('This is not a valid npm package name', 'No es un nombre de paquete válido en npm'));
   const version = versionOrTag(wanted ?? 'latest');
@@ -44,14 +60,7 @@ export async function readPackage(
       ),
     );
   const answer = await fromPackument(inquiry, name, version);
-  const published = answer.status === 'unusable' ? await fromManifests(inquiry, name, version) : answer;
-  if (published.status !== 'found' || !PLACEHOLDER.test(published.data.data.version)) return published;
-  return absent(
-    text(
-      `npm removed ${name} and left a placeholder`,
-      `npm retiró ${name} y dejó un paquete vacío en su lugar`,
-    ),
-  );
+  return answer.status === 'unusable' ? fromManifests(inquiry, name, version) : answer;
 }
 
 export function encodeName(name: string): string {

@@ -1,3 +1,4 @@
+import type { Upstream } from '#net';
 import {
   ADVISORIES,
   type AdvisoriesData,
@@ -5,16 +6,22 @@ import {
   type Answer,
   dataOf,
   DEPENDENCIES,
+  type EvidenceReader,
   found,
+  type GatherContext,
+  NEWEST_RELEASE,
+  type Observation,
+  observe,
   PACKAGE,
   type PackageData,
+  packageKey,
   type Release,
   releaseKey,
   type Source,
 } from '#verification/core';
 import { declareUpstream, type SourceHost } from '../host.js';
 import { Inquiry } from '../inquiry.js';
-import { observeReleases } from '../packages.js';
+import { packagesOf } from '../packages.js';
 import { jsonAnswer } from '../upstream-answer.js';
 import { BatchQuery } from './batch-query.js';
 import { advisoryFrom, type Ecosystem, recordSchema, unreadAdvisory } from './record.js';
@@ -30,30 +37,56 @@ export function osvSources(host: SourceHost): Source[] {
     {
       id: 'osv',
       provides: [ADVISORIES],
-      needs: [PACKAGE, DEPENDENCIES],
-      gather: (context) =>
-        observeReleases(ADVISORIES, ['npm', 'pypi'], context, async (release, subject) => {
-          const inquiry = new Inquiry(upstream, context);
-          const dependencies = dataOf(context.evidence.get(DEPENDENCIES, subject))?.nodes.slice(1) ?? [];
-          const answer = await readAdvisories(inquiry, release, dependencies);
-          const search = `ecosystem=${ecosystemOf(release)}&q=${encodeURIComponent(release.name)}`;
-          return inquiry.observe(ADVISORIES, subject, answer, `https://osv.dev/list?${search}`);
-        }),
+      needs: [PACKAGE, NEWEST_RELEASE, DEPENDENCIES],
+      async gather(context) {
+        const subjects = packagesOf(context.listing, ['npm', 'pypi']).map(packageKey);
+        return (await Promise.all(subjects.map((each) => observeAdvisories(upstream, each, context)))).flat();
+      },
     },
   ];
 }
 
-async function readAdvisories(
-  inquiry: Inquiry,
-  release: PackageData,
-  dependencies: Release[],
-): Promise<Answer<AdvisoriesData>> {
-  const ecosystem = ecosystemOf(release);
-  const { name, version, latestVersion } = release;
-  const installed = distinct([release, ...dependencies]);
-  const newest = latestVersion === version ? [] : [{ name, version: latestVersion }];
+/** What to ask OSV about one package. */
+interface Question {
+  newest: Pick<PackageData, 'registryType' | 'name' | 'version'>;
+  /** The listed version and its dependencies; empty if that version cannot be had. */
+  installed: Release[];
+}
+
+async function observeAdvisories(
+  upstream: Upstream,
+  subject: string,
+  context: GatherContext,
+): Promise<Observation[]> {
+  const question = questionOn(subject, context.evidence);
+  if (!question) return [];
+  if (question.status !== 'found') return [observe(ADVISORIES, subject, question, null)];
+  const inquiry = new Inquiry(upstream, context);
+  const answer = await readAdvisories(inquiry, question.data);
+  const { newest } = question.data;
+  const search = `ecosystem=${ecosystemOf(newest)}&q=${encodeURIComponent(newest.name)}`;
+  return [inquiry.observe(ADVISORIES, subject, answer, `https://osv.dev/list?${search}`)];
+}
+
+function questionOn(subject: string, evidence: EvidenceReader): Answer<Question> | undefined {
+  const listed = evidence.get(PACKAGE, subject);
+  if (listed?.status === 'found') {
+    const dependencies = dataOf(evidence.get(DEPENDENCIES, subject))?.nodes.slice(1) ?? [];
+    const newest = { ...listed.data, version: listed.data.latestVersion };
+    return found({ newest, installed: distinct([listed.data, ...dependencies]) });
+  }
+  const newest = evidence.get(NEWEST_RELEASE, subject);
+  if (newest?.status === 'found') return found({ newest: newest.data, installed: [] });
+  return newest?.status === 'unavailable' ? newest : listed;
+}
+
+async function readAdvisories(inquiry: Inquiry, question: Question): Promise<Answer<AdvisoriesData>> {
+  const ecosystem = ecosystemOf(question.newest);
+  const { installed } = question;
+  const listed = installed.slice(0, 1);
+  const newest = listed[0]?.version === question.newest.version ? [] : distinct([question.newest]);
   const query = new BatchQuery(inquiry, ecosystem);
-  const outage = await query.run(distinct([release, ...newest, ...installed]));
+  const outage = await query.run(distinct([...listed, ...newest, ...installed]));
   if (outage) return outage;
 
   function advisoriesOf(releases: Release[]): Promise<Advisory[]> {
@@ -81,7 +114,7 @@ async function readAdvisory(
   return advisoryFrom(record.data, ecosystem, affects);
 }
 
-function ecosystemOf({ registryType }: PackageData): Ecosystem {
+function ecosystemOf({ registryType }: Question['newest']): Ecosystem {
   return registryType === 'pypi' ? 'PyPI' : 'npm';
 }
 

@@ -23,6 +23,7 @@ export function pypiRegistry(host: SourceHost): PackageRegistry {
     }),
     isPublicHost: (hostname) => PUBLIC_HOSTS.has(hostname),
     read: readPackage,
+    readNewest: (inquiry, name) => readPackage(inquiry, name, null),
     readAttestations,
     pageOf,
     attestationsAnchor: 'files',

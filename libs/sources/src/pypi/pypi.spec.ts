@@ -79,13 +79,17 @@ describe('a package on PyPI', () => {
   it.each([
     packageRef('pypi', 'notes[cli]'),
     packageRef('pypi', 'a/../b'),
-    packageRef('pypi', 'notes', '>=1.0'),
-    packageRef('pypi', 'notes', '..'),
     packageRef('pypi', 'notes', '1.0', 'https://test.pypi.org'),
-  ])('is unusable, with nothing asked, for a bad name, a range or another registry (%#)', async (ref) => {
+  ])('is unusable, with nothing asked, for a bad name or another registry (%#)', async (ref) => {
     const { release, requests } = await lookUp({}, ref);
     expect(release.status).toBe('unusable');
     expect(requests).toEqual([]);
+  });
+
+  it.each(['>=1.0', '..'])('is unusable at %s, and only its newest is asked for', async (version) => {
+    const { release, requests } = await lookUp({}, packageRef('pypi', 'notes', version));
+    expect(release.status).toBe('unusable');
+    expect(requests.map(({ url }) => url)).toEqual(['/pypi/notes/json']);
   });
 
   it.each([

@@ -22,3 +22,9 @@ export type PackageData = z.infer<typeof packageSchema>;
 
 /** Subject: `packageKey`. */
 export const PACKAGE = evidenceKind('package', packageSchema);
+
+/** Asked only when the listed version cannot be had: its package may still have another. Subject: `packageKey`. */
+export const NEWEST_RELEASE = evidenceKind(
+  'newest-release',
+  packageSchema.pick({ registryType: true, name: true, version: true }),
+);
