@@ -10,6 +10,8 @@ const MAX_PAGES = 100;
 /** Enough to single out ten invalid queries in a full batch. */
 const MAX_SPLITS = 100;
 const ASKABLE = /^[\x21-\x7e]{1,256}$/;
+/** A name and version that are valid in every ecosystem. */
+const CONTROL: Release = { name: 'mcp', version: '1.0.0' };
 
 const replySchema = z.object({
   results: z.array(
@@ -31,6 +33,7 @@ export class BatchQuery {
   readonly refused: Release[] = [];
   private readonly ids = new Map<string, Set<string>>();
   private splits = 0;
+  private hasAnswered = false;
 
   constructor(
     private readonly inquiry: Inquiry,
@@ -48,7 +51,7 @@ export class BatchQuery {
       const outage = await this.ask(queries.slice(start, start + BATCH_SIZE), 1);
       if (outage) return outage;
     }
-    return null;
+    return this.hasAnswered || queries.length === 0 ? null : this.askControl();
   }
 
   idsFor(release: Release): string[] {
@@ -63,6 +66,7 @@ export class BatchQuery {
     const reply = jsonAnswer(inquiry.upstream, result, replySchema);
     if (reply.status !== 'found') return reply;
     if (reply.data.results.length !== queries.length) return unreadable(inquiry.upstream);
+    this.hasAnswered = true;
 
     const unfinished = queries.flatMap(({ release }, index) => {
       const { vulns, next_page_token: pageToken } = reply.data.results[index] ?? {};
@@ -85,6 +89,17 @@ export class BatchQuery {
     this.splits += 1;
     const half = Math.ceil(queries.length / 2);
     return (await this.ask(queries.slice(0, half), 1)) ?? this.ask(queries.slice(half), 1);
+  }
+
+  /** If OSV refuses a sound query too, the fault is not the author's, and skipping the check could grant the mark. */
+  private async askControl(): Promise<Unavailable | null> {
+    const body = { queries: [this.onTheWire({ release: CONTROL })] };
+    const reply = jsonAnswer(
+      this.inquiry.upstream,
+      await this.inquiry.post('/v1/querybatch', body),
+      replySchema,
+    );
+    return reply.status === 'found' ? null : reply;
   }
 
   private onTheWire({ release: { name, version }, pageToken }: Query): object {

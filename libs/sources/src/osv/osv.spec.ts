@@ -95,9 +95,17 @@ describe('advisories from OSV', () => {
     expect(answer.data.refused.map(({ name }) => name)).toEqual(['', 'odd']);
   });
 
+  it('are no outage when OSV refuses the package itself but takes other queries', async () => {
+    const { answer } = await lookUp({
+      [BATCH]: ({ json }) => (JSON.stringify(json).includes('notes') ? reply(400) : { results: [{}] }),
+    });
+    expect(answer.data.refused).toEqual([{ name: 'notes', version: '1.0.0' }]);
+  });
+
   it.each([
     ...OUTAGES,
     ['a 404', reply(404)],
+    ['a 400 to every query', reply(400)],
     ['too few results', { results: [] }],
     ['an advisory without an id', { results: [{ vulns: [{}] }] }],
     ['endless pages', { results: [{ next_page_token: 'again' }] }],
