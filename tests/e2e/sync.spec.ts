@@ -163,6 +163,29 @@ describe('sync', () => {
     });
   });
 
+  it.each([
+    ['packages', { packages: Array(51).fill({ registryType: 'npm', identifier: 'notes' }) }],
+    ['bytes', { padding: 'x'.repeat(128_000) }],
+    ['levels', { padding: JSON.parse('['.repeat(40) + ']'.repeat(40)) }],
+  ])('lets no mark outlive a new version with too many %s', async (limit, excess) => {
+    const world = await intakeWorld();
+    const json = await world.sandbox.publish({ name: NOTES });
+    await world.sync();
+    expect((await world.check(json)).mark).toBe('verified');
+
+    const result = await syncAfter(world, (registry) =>
+      registry.put({ ...json, version: '2.0.0', ...excess }),
+    );
+    expect(result.rejected).toEqual([{ server: NOTES, reason: expect.stringContaining(limit) }]);
+    expect(world.entry(NOTES).mark).toBe('removed');
+    expect(await (await world.fetch(`/servers/${NOTES}`)).text()).toContain(
+      'cannot check its latest version',
+    );
+
+    await syncAfter(world, (registry) => registry.setStatus(NOTES, 'deleted', { version: '2.0.0' }));
+    expect(world.entry(NOTES).mark).toBe('verified');
+  });
+
   it('keeps the origin of a row from another Sello', async () => {
     const world = await intakeWorld();
     const origins = ['registry', 'import', 'check', 'unheard-of'];

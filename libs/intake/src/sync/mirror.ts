@@ -6,8 +6,10 @@ import {
   clip,
   isObject,
   listingStream,
+  type Publication,
   RegisterListing,
   type Registration,
+  registryNameSchema,
   type ServerRow,
 } from '#verification';
 import { byPublication, isDeleted, supersedes } from '../latest-row.js';
@@ -20,8 +22,21 @@ export interface SyncResult {
   updated: number;
   unchanged: number;
   deleted: number;
-  rejected: { server: string | null; reason: string }[];
+  rejected: Rejection[];
 }
+
+interface Rejection {
+  server: string | null;
+  reason: string;
+}
+
+const UNDATED: Publication = {
+  status: 'active',
+  statusMessage: null,
+  statusChangedAt: null,
+  publishedAt: null,
+  updatedAt: null,
+};
 
 /** Brings listings in line with the registry's rows, for the length of one sync. */
 export class Mirror {
@@ -42,12 +57,21 @@ export class Mirror {
 
   async takePage(rows: readonly RegistryRow[]): Promise<void> {
     const latest = new Map<string, ServerRow>();
-    for (const row of rows.flatMap((row) => this.read(row))) {
+    const refused = new Set<string>();
+    for (const row of rows.map((row) => this.read(row))) {
+      if ('reason' in row) {
+        const name = registryNameSchema.safeParse(row.server).data;
+        if (name !== undefined) refused.add(name);
+        continue;
+      }
       const { name } = row.registration.listing;
       const earlier = latest.get(name);
       if (!earlier || supersedes(row, earlier)) latest.set(name, row);
     }
     await sideBySide(latest.values(), (row) => this.take(row));
+    await sideBySide(refused, async (name) => {
+      if ((await this.held(name))?.origin === 'registry') await this.reread(name);
+    });
   }
 
   /** Asks which version of a name is the latest now. If there is none, its listing is withdrawn. */
@@ -72,9 +96,22 @@ export class Mirror {
     const answer = await this.registry.latest(name, { patient: true });
     if (answer.status === 'unavailable') this.unread.add(name);
     else this.unread.delete(name);
-    const [row] = answer.status === 'found' ? this.read(answer.data) : [];
-    if (row?.registration.listing.name === name) await this.register(row.registration, await this.held(name));
+    if (answer.status !== 'found') return answer.status;
+    const row = this.read(answer.data);
+    if ('reason' in row) {
+      if (row.server === name) await this.refuse(name, row.reason);
+    } else if (row.registration.listing.name === name) {
+      await this.register(row.registration, await this.held(name));
+    }
     return answer.status;
+  }
+
+  /** Otherwise the version before it would go on earning the mark, whatever its author had published since. */
+  private async refuse(name: string, reason: string): Promise<void> {
+    const held = await this.held(name);
+    if (held?.origin !== 'registry') return;
+    const publication = { ...UNDATED, ...held.publication, refusal: reason };
+    await this.register({ ...held, publication }, held);
   }
 
   private async register(registration: Registration, held: Registration | null): Promise<void> {
@@ -92,16 +129,18 @@ export class Mirror {
     return (await this.streams.load(listingStream, name)).registration;
   }
 
-  private read(row: RegistryRow): ServerRow[] {
+  private read(row: RegistryRow): ServerRow | Rejection {
     const name =
       isObject(row.server) && typeof row.server.name === 'string' ? clip(row.server.name, 200) : null;
     if (name !== null) this.seen.add(name);
     try {
-      return [readRegistryRow(row)];
+      return readRegistryRow(row);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.result.rejected.push({ server: name, reason: error.message });
-      return [];
+      const rejection = { server: name, reason: error.message };
+      const isKnown = ({ server, reason }: Rejection): boolean => server === name && reason === error.message;
+      if (name === null || !this.result.rejected.some(isKnown)) this.result.rejected.push(rejection);
+      return rejection;
     }
   }
 }
@@ -120,9 +159,8 @@ function speaksForName(row: ServerRow, held: Registration | null): boolean {
 function withdrawn(registration: Registration): Registration {
   const { publication } = registration;
   if (publication?.status === 'deleted') return registration;
-  const times = { statusChangedAt: null, publishedAt: null, updatedAt: null };
   return {
     ...registration,
-    publication: { ...times, ...publication, status: 'deleted', statusMessage: null },
+    publication: { ...UNDATED, ...publication, status: 'deleted', statusMessage: null },
   };
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Timed } from '#kernel';
 import type { Verdict } from '../judging/verdict.js';
 import type { Origin } from '../listing/listing.js';
+import { isWithdrawn } from '../listing/registration.js';
 import type { ListingEvent, RulingDetails, Run, Trigger } from './events.js';
 import { evolveOwnership, type Ownership, UNCLAIMED } from './ownership.js';
 
@@ -21,7 +22,7 @@ export interface Standing {
   /** Null until the listing is registered. */
   listingDigest: string | null;
   origin: Origin | null;
-  /** The registry deleted it. */
+  /** See `isWithdrawn`. */
   withdrawn: boolean;
   request: { runId: string; trigger: Trigger; at: string } | null;
   /** The digest of the latest judgement. */
@@ -76,7 +77,7 @@ export function evolveStanding(standing: Standing, event: Timed<ListingEvent>): 
     case 'ListingRegistered':
     case 'ListingRevised': {
       const { listingDigest, origin, publication } = event.data;
-      const revised = { ...standing, listingDigest, origin, withdrawn: publication?.status === 'deleted' };
+      const revised = { ...standing, listingDigest, origin, withdrawn: isWithdrawn(publication) };
       // A mark earned by someone else's file under this name does not pass to the registry's publisher.
       const isTakeover =
         origin === 'registry' && standing.origin !== 'registry' && listingDigest !== standing.listingDigest;

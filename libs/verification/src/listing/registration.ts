@@ -8,6 +8,8 @@ export const publicationSchema = z.object({
   statusChangedAt: z.string().nullable(),
   publishedAt: z.string().nullable(),
   updatedAt: z.string().nullable(),
+  /** Why we cannot take the version that has replaced this one in the registry. */
+  refusal: z.string().optional(),
 });
 
 /** One revision of a listing, and how it reached us. */
@@ -21,6 +23,11 @@ export const registrationSchema = z.object({
 
 export type Publication = z.infer<typeof publicationSchema>;
 export type Registration = z.infer<typeof registrationSchema>;
+
+/** The registry deleted it, or replaced it with a version that we cannot check. */
+export function isWithdrawn(publication: Publication | null): boolean {
+  return publication?.status === 'deleted' || publication?.refusal !== undefined;
+}
 
 /** A listing that has no server.json, such as `npm:name`. */
 export function bareRegistration(name: string, parts: Partial<Listing>, origin: Origin): Registration {

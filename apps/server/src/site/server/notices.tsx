@@ -64,6 +64,17 @@ function Ruling({ title, ruled }: { title: string; ruled: Ruled }): VNode {
 function RegistryStatus({ entry }: { entry: DirectoryEntry }): VNode | null {
   const t = useT();
   const { publication } = entry.registration;
+  if (publication?.refusal !== undefined && publication.status !== 'deleted') {
+    const title = t(
+      'Removed: we cannot check its latest version in the MCP Registry',
+      'Retirado: no podemos comprobar su última versión en el Registro MCP',
+    );
+    return (
+      <Notice tone="warn" title={title}>
+        <Stranger text={publication.refusal} />
+      </Notice>
+    );
+  }
   if (!publication || publication.status === 'active') return null;
   const title =
     publication.status === 'deleted'
