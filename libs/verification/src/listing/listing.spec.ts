@@ -14,6 +14,8 @@ describe('A repository address', () => {
     'git+ssh://git@github.com/acme/notes.git',
     'git+ssh://git@github.com:acme/notes.git',
     'git@github.com:acme/notes.git',
+    'git@github-personal:acme/notes.git',
+    'git@github.com-work:acme/notes.git',
     'https://github.com/acme/notes/issues',
     'https://github.com/acme/notes/blob/main/README.md',
   ])('can be spelled %s', (address) => {

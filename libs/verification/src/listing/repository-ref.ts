@@ -14,6 +14,8 @@ const SHORTHAND_HOSTS: Record<string, string> = {
 /** On these a repository is always two segments; elsewhere groups may nest. */
 const FLAT_HOSTS = new Set(['github.com', 'bitbucket.org', 'codeberg.org']);
 const BROWSE_SEGMENTS = new Set(['-', 'tree', 'blob']);
+/** A name from its author's SSH settings, such as `github-work`, which npm copies from the clone's remote. */
+const SSH_ALIAS = /^(github|gitlab)(?:\.com)?[-_][\w-]+$/;
 const SEGMENT = /^(?!\.+$)[\w.~-]+$/;
 
 /** Reads a repository address in any of the spellings that listings and packages use. */
@@ -47,7 +49,7 @@ function asUrl(address: string): string {
   const [, forge = '', rest = ''] = /^([a-z]+):(?!\/\/)(.+)$/.exec(address) ?? [];
   if (Object.hasOwn(SHORTHAND_HOSTS, forge)) return `https://${SHORTHAND_HOSTS[forge] ?? ''}/${rest}`;
   const scp = /^(?:(?:git\+)?ssh:\/\/)?[\w.-]+@([\w.-]+):(?!\d+\/)(.+)$/.exec(address);
-  if (scp) return `https://${scp[1] ?? ''}/${scp[2] ?? ''}`;
+  if (scp) return `https://${(scp[1] ?? '').replace(SSH_ALIAS, '$1.com')}/${scp[2] ?? ''}`;
   if (/^[a-z][a-z+]*:/i.test(address)) return address;
   return /^[\w-]+\/[^/]+$/.test(address) ? `https://github.com/${address}` : `https://${address}`;
 }
