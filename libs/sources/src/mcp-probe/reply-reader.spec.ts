@@ -34,6 +34,17 @@ describe('a reply to the probe', () => {
     );
   });
 
+  it.each(['\n', '\r\n', '\r'])('is heard before its stream ends, with lines that end in %j', (end) => {
+    const body = Buffer.from(
+      ['event: message', `data: {"id": ${ID},`, 'data: "result": 1}', '', ''].join(end),
+    );
+    for (let cut = 1; cut <= body.length; cut++) {
+      const reader = new ReplyReader(ID);
+      expect(reader.take(body.subarray(0, cut)) || reader.take(body.subarray(cut))).toBe(true);
+      expect(reader.finish()).toEqual({ kind: 'result', result: 1 });
+    }
+  });
+
   it('is never taken for ours under another id, even when damaged', () => {
     const bodies = framing.map((frame) =>
       frame('{"jsonrpc": "2.0", "id": "theirs", "result": {"tools": []}}'),

@@ -22,6 +22,7 @@ export class ReplyReader {
   private events?: EventSourceParser;
   private json?: string;
   private earlyParses = 0;
+  private afterCarriageReturn = false;
   private heard?: Heard;
 
   /** With no id, only a legacy endpoint event is listened for. */
@@ -41,9 +42,17 @@ export class ReplyReader {
   }
 
   private feed(text: string): void {
-    if (this.events) this.events.feed(text);
+    if (this.events) this.events.feed(this.withLineFeeds(text));
     else if (this.json !== undefined) this.feedJson(text);
     else this.begin(text.trimStart());
+  }
+
+  /** The parser holds back a last CR in case LF follows, which would stall a stream whose lines end in CR alone. */
+  private withLineFeeds(text: string): string {
+    if (text === '') return text;
+    const rest = this.afterCarriageReturn && text.startsWith('\n') ? text.slice(1) : text;
+    this.afterCarriageReturn = text.endsWith('\r');
+    return rest.replace(/\r\n?/g, '\n');
   }
 
   private begin(text: string): void {
