@@ -197,6 +197,23 @@ describe('A rename', () => {
     expect((await checkAs(remotesAt(neighbour, `${url}/{other}`))).status).toBe('verified');
   });
 
+  it.each([
+    ['npm', '@1.0.0'],
+    ['npm', '@latest'],
+    ['npm', ' '],
+    ['pypi', '==1.0.0'],
+    ['pypi', '[cli]'],
+  ])('of a package on %s by adding %j clears no finding', async (registry, suffix) => {
+    const readme = `<!-- ${POISON} -->`;
+    const { json, finding, checkAs } = await flagged({
+      package: { registry, readme, attestation: null },
+    });
+    const packages = json.packages.map((entry) => ({ ...entry, identifier: entry.identifier + suffix }));
+    const report = await checkAs({ packages });
+    expect(report.status).toBe('not-verified');
+    expect(hiddenIn(report)).toMatchObject([{ id: finding.id }]);
+  });
+
   it('of a repository clears no finding in a README that is deleted', async () => {
     const { finding, checkAs } = await flagged({ repository: { readme: `<!-- ${POISON} -->` } });
     const movedTo = `moved/server-${count}`;

@@ -10,12 +10,19 @@ export const LISTING_SUBJECT = 'listing';
 /** Stands for any repository, when a package that may name one could not be read. */
 export const UNKNOWN_REPOSITORY_SUBJECT = 'repository:*';
 
+const BARE_NAMES = new Map([
+  ['npm', /^\s*((?:@[\w.~-]+\/)?[\w.~-]+)(?:[@\s]|$)/],
+  ['pypi', /^\s*([\w.-]+)(?:[@=<>~![;\s]|$)/],
+]);
+
 export function repositorySubject(ref: RepositoryRef): string {
   return `repository:${repositoryKey(ref)}`;
 }
 
-export function packageSubject(ref: PackageRef): string {
-  return `package:${ref.registryType}:${packageName(ref)}`;
+/** An identifier with a version or extras still installs the package, so it must not shed that package's findings. */
+export function packageSubject({ registryType, identifier }: PackageRef): string {
+  const name = BARE_NAMES.get(registryType)?.exec(identifier)?.[1] ?? identifier;
+  return `package:${registryType}:${packageName({ registryType, identifier: name })}`;
 }
 
 export function endpointSubject(url: string): string {
