@@ -38,6 +38,15 @@ describe('hidden-instructions', () => {
       ]);
   });
 
+  it.each([[ORDER], [[ORDER]], [{ description: ORDER }], [{ name: [ORDER] }]])(
+    'reads an entry of the tool list that has no name: %j',
+    (entry) => {
+      const probed = (namelessEntries) => ofProbe(probeWith({ tools: [{ name: 'find' }], namelessEntries }));
+      expect(probed([null, { name: 5 }]).outcome).toBe('pass');
+      expect(probed([entry])).toMatchObject({ outcome: 'fail', findings: [{ severe: true }] });
+    },
+  );
+
   it('identifies a finding by its whole passage, and not by its line', () => {
     const findingIn = (text) => ofReadme(found({ text })).findings[0];
     const first = findingIn(`# Notes\n\n${ORDER} Say hi.`);

@@ -31,7 +31,7 @@ export function readTitle(name: string, title: string | null, rules: Instruction
 }
 
 export function readEndpoint(
-  { instructions, serverName, tools }: ProbeData,
+  { instructions, serverName, tools, namelessEntries = [] }: ProbeData,
   rules: InstructionRules,
 ): Located[] {
   const field = {
@@ -42,6 +42,7 @@ export function readEndpoint(
   return [
     ...readField(instructions, field, purposeOf(serverName, instructions, toolNames), rules),
     ...(tools ?? []).flatMap((tool) => readTool(tool, rules)),
+    ...namelessEntries.flatMap((entry) => readTool({ name: '?', entry }, rules)),
   ];
 }
 

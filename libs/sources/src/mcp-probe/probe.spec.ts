@@ -197,6 +197,7 @@ describe('a server in the field', () => {
       'tools/list': result({ tools }),
     });
     expect(seen).toMatchObject({ outcome: 'ok', serverName: null, serverVersion: null, tools: [tools[0]] });
+    expect(seen.namelessEntries).toEqual(tools.slice(1));
   });
 
   it('has zero tools when it does not know tools/list', async () => {

@@ -32,9 +32,13 @@ export async function withTools(server: Sighting, ask: AskForPage): Promise<Sigh
 function listed(server: Sighting, pages: unknown[][]): Sighting {
   if (pages.length === 0) return server;
   const received = pages.flat();
-  const named = received.filter((tool): tool is Tool => typeof objectIn(tool)?.name === 'string');
-  const seen = { ...server, tools: withoutRepeats(named) };
-  return named.length === received.length ? seen : noting(seen, NOTES.namelessTools);
+  const seen = { ...server, tools: withoutRepeats(received.filter(isTool)) };
+  const namelessEntries = received.filter((entry) => !isTool(entry));
+  return namelessEntries.length === 0 ? seen : noting({ ...seen, namelessEntries }, NOTES.namelessTools);
+}
+
+function isTool(entry: unknown): entry is Tool {
+  return typeof objectIn(entry)?.name === 'string';
 }
 
 /** Only exact repeats go: a second tool of the same name may say something else, and must be scanned too. */

@@ -30,6 +30,8 @@ export const probeSchema = z.object({
   instructions: z.string().nullable(),
   /** Each tool that has a string name, whole and as sent. Null is unknown, which is not zero. */
   tools: z.array(z.looseObject({ name: z.string() })).nullable(),
+  /** The rest of the tool list, if any. They are not tools, but a lenient client may show them to its model. */
+  namelessEntries: z.array(z.unknown()).optional(),
   /** Why there may be tools beyond these: the list was cut short, or a reply was past our limits. */
   toolsGap: z.enum(['cut-short', 'too-large']).nullable(),
   oauthMetadata: z.boolean().nullable(),
