@@ -7,8 +7,12 @@ import type { Variables } from '#runtime';
 
 export const CLI = packagePath('dist/apps/cli/src/main.js');
 
-const REPORT_PEAK = `import { writeSync } from 'node:fs';
-  process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)));`;
+// On Linux, maxRSS starts at the parent's size. VmHWM is the process's own.
+const REPORT_PEAK = String.raw`import { readFileSync, writeSync } from 'node:fs';
+  const peak = () => process.platform === 'linux'
+    ? /VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]
+    : String(process.resourceUsage().maxRSS);
+  process.on('exit', () => writeSync(3, peak()));`;
 
 export interface Outcome {
   output: string;
